@@ -1,0 +1,34 @@
+# Builds what all answers share: the helpers, the simulator, the comparer, and each lab's driver and
+# CPU version. The grader runs it from the workbook's root, under a lock, with one folder B for each
+# compiler. Answers themselves are built by grading/backends/.
+
+B ?= build/helpers/default
+CFLAGS := -std=c11 -O2 -g -gdwarf-4 -Wall -Wextra -D_GNU_SOURCE $(EXTRA_CFLAGS)
+INCLUDES := -Icommon
+
+objects = $(patsubst %.c,$(B)/%.o,$(wildcard $(1)))
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+$(B)/%.o: %.c common/build.mk
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(INCLUDES) -MMD -MP -c $< -o $@
+
+# Programs and libraries are renamed into place, since another grader may be using the old one.
+$(B)/%.a:
+	rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
+
+link = $(CC) $(CFLAGS) -no-pie -o $@.new $^ -lm $(1) && mv $@.new $@
+
+$(B)/libdriver.a: $(call objects,common/*.c common/rules/*.c)
+
+$(B)/compare: $(call objects,grading/compare/*.c)
+	$(call link)
+
+$(B)/labs/%/reference: $(B)/labs/%/main.o $(B)/labs/%/cpu.o $(B)/common/backends/cpu.o \
+		$(B)/common/backends/no_trace.o $(B)/libdriver.a
+	$(call link)
+
+include $(wildcard common/*/rules.mk)
+-include $(wildcard $(B)/*/*.d $(B)/*/*/*.d $(B)/*/*/*/*.d)

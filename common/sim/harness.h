@@ -1,0 +1,36 @@
+// What a lab's driver may ask of the simulator, beyond the CUDA runtime's own calls.
+#ifndef SIM_HARNESS_H
+#define SIM_HARNESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name;    // as findings call it, such as "c"
+    const char *element; // such as "float"
+    size_t element_size, count;
+} SimArray;
+
+// Device memory that belongs to the driver: never a leak, and not the student's to free. It holds
+// a copy of `contents`; unless `initialized`, that is poison, and reading it is a finding.
+void *sim_driver_alloc(const SimArray *array, const void *contents, bool initialized);
+
+// Names one of the driver's host arrays, so that a copy or a host loop past its end is a finding,
+// and so that findings can call it by name. `guard` bytes on either side belong to no other array.
+void sim_driver_host_array(const SimArray *array, const void *start, size_t guard);
+
+// The student's function has returned. Reports results still on their way to the host and printing
+// that nothing waited for. Kernels that are still pending are no fault: this waits for them.
+void sim_driver_returned(void);
+
+// Copies driver memory to the host, with no checks and no listeners.
+void sim_driver_read(void *host, const void *device, size_t size);
+
+// The case is over: reports leaks. A stand-alone program gets both checks at exit instead.
+void sim_driver_finish(void);
+
+// Replaces the usual devices with `count` made-up ones, whose properties follow from `seed`.
+void sim_invent_devices(int count, uint64_t seed);
+
+#endif

@@ -1,0 +1,90 @@
+// The seam between a rewritten CUDA program (C++) and the simulator's runtime (C).
+//
+// The runtime finds a call's source line from the stack, so nothing here passes one, except
+// barriers, which are told apart by their position.
+#ifndef SIM_ABI_H
+#define SIM_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "driver_types.h"
+#include "vector_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The built-in variables of the thread that is running.
+typedef struct {
+    uint3 thread, block, block_size, grid_size;
+} SimPosition;
+extern SimPosition sim_position;
+
+// ---- Launches. `k<<<...>>>(args)` configures and then calls k, whose body calls sim_launch. ----
+
+typedef struct {
+    const char *name;
+    const void *function;              // as cudaFuncSetAttribute gets it; null when unknown
+    unsigned max_threads;              // from __launch_bounds__, or 0
+    void (*run)(const void *arguments); // one thread
+} SimKernel;
+
+// Configurations stack, since working out an argument may launch another kernel.
+void sim_configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream);
+// Takes the newest configuration, and copies both `kernel` and `arguments`.
+void sim_launch(const SimKernel *kernel, const void *arguments, size_t size);
+int sim_in_kernel(void);
+
+// ---- Variables. Each is asked for once, perhaps before main, and never moves. ----
+
+typedef enum {
+    SIM_SHARED,
+    SIM_DYNAMIC_SHARED, // all of these share one address; `size` is 0
+    SIM_DEVICE,
+    SIM_CONSTANT,
+    SIM_MANAGED
+} SimStorage;
+
+typedef struct {
+    SimStorage storage;
+    const char *name;
+    const char *element; // "float", "int" and so on; null for other types
+    size_t size, element_size;
+    const void *initial; // null for shared memory, and for all zeros
+} SimVariable;
+
+void *sim_variable(const SimVariable *variable);
+
+// ---- Working together ----
+
+// Waits for the block. Returns how many of its threads passed a true `predicate`, and stores how
+// many took part.
+unsigned sim_barrier(int predicate, unsigned *arrived, const char *file, int line);
+
+typedef struct {
+    unsigned lanes;      // those that took part
+    uint64_t values[32]; // what each of them offered
+} SimWarp;
+
+// Waits for the lanes in `mask` that have not exited, and shows each what all offered. `operation`
+// names the intrinsic. Only __syncwarp orders memory.
+void sim_warp_meet(const char *operation, unsigned mask, uint64_t value, int orders_memory,
+                   SimWarp *warp);
+// Checks that a shuffle's source lane took part.
+void sim_warp_source(const SimWarp *warp, unsigned lane);
+unsigned sim_active_mask(void);
+
+// Announces an atomic operation, which the caller then does in code that is not instrumented.
+// Returns the address to do it on: a harmless one when `address` is bad.
+void *sim_atomic(void *address, size_t size, int block_scope);
+void sim_fence(int block_scope);
+
+// Ends the program as not graded.
+__attribute__((noreturn)) void sim_unsupported(const char *feature);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,74 @@
+// The trace: who launched what, and which thread touched or printed what.
+//
+// The simulator keeps it; the labs' rules, the pictures and the counters read it. On the other back
+// ends trace_available() is false, there are no launches, and listeners are never called.
+#ifndef TRACE_H
+#define TRACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "finding.h"
+
+typedef struct {
+    unsigned x, y, z;
+} Shape;
+
+// Blocks and threads are numbered as CUDA does: x fastest, then y, then z.
+typedef struct {
+    int launch;
+    unsigned thread;
+    uint64_t block;
+} TraceThread;
+
+// A step is one basic block of the student's code: a measure of work, not of time.
+typedef struct {
+    const char *kernel;
+    Shape grid, block;
+    Site site;
+    uint64_t steps;         // of all its threads together
+    uint64_t busiest_steps; // of the thread that took most
+} TraceLaunch;
+
+typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT } TraceSpace;
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } TraceAction;
+
+// One access by a kernel, told just before it happens.
+typedef struct {
+    TraceThread who;
+    TraceAction action;
+    TraceSpace space;
+    const void *address;
+    size_t size;
+    const void *code;  // a return address in the student's code
+    const void *array; // the start of the array that it is in, or has run off
+    size_t array_size; // in bytes
+    const char *name;  // of that array, or null
+    bool valid;        // false outside the array: `address` must then not be read
+} TraceAccess;
+
+// Any member may be null.
+typedef struct {
+    void (*access)(const TraceAccess *access);
+    void (*block_end)(int launch, uint64_t block);
+    void (*print)(TraceThread who, const char *text);
+    // The host takes bytes that kernels can write: by a copy, or by reading managed or mapped
+    // memory. During the call they can be read at `device`, and trace_writer knows them.
+    void (*download)(const void *device, size_t size);
+} TraceListener;
+
+bool trace_available(void);
+
+// Adds a listener (eight at most). It must outlive the program's last CUDA call.
+void trace_listen(const TraceListener *listener);
+
+// The launches that were accepted, in the order of the calls.
+int trace_launch_count(void);
+const TraceLaunch *trace_launch(int index);
+
+// The thread that made the value now at a device address, followed through device-to-device copies.
+// False when the host put it there, or nobody did.
+bool trace_writer(const void *device, TraceThread *who);
+
+#endif
