@@ -1,0 +1,14 @@
+// SIM_UNWATCHED marks a header function that touches none of its caller's memory. It is built
+// without the access hooks, so that it costs less and counts as no access.
+#ifndef SIM_INLINE_H
+#define SIM_INLINE_H
+
+#if defined(__clang__) && __clang_major__ >= 13
+#define SIM_UNWATCHED __attribute__((no_sanitize("thread", "coverage"))) inline
+#elif __has_attribute(no_sanitize_coverage)
+#define SIM_UNWATCHED __attribute__((no_sanitize("thread"), no_sanitize_coverage)) inline
+#else
+#define SIM_UNWATCHED __attribute__((no_sanitize("thread"))) inline
+#endif
+
+#endif
