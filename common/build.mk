@@ -23,12 +23,17 @@ link = $(CC) $(CFLAGS) -no-pie -o $@.new $^ -lm $(1) && mv $@.new $@
 
 $(B)/libdriver.a: $(call objects,common/*.c common/rules/*.c)
 
-$(B)/compare: $(call objects,grading/compare/*.c)
+$(B)/compare: $(call objects,grading/compare/*.c common/element.c)
 	$(call link)
 
 $(B)/labs/%/reference: $(B)/labs/%/main.o $(B)/labs/%/cpu.o $(B)/common/backends/cpu.o \
 		$(B)/common/backends/no_trace.o $(B)/libdriver.a
 	$(call link)
+
+# nvcc knows where the toolkit's headers are.
+$(B)/common/backends/cuda.o: common/backends/cuda.c $(wildcard common/*.h common/backends/*.h)
+	@mkdir -p $(@D)
+	nvcc -O2 -Icommon -c $< -o $@
 
 include $(wildcard common/*/rules.mk)
 -include $(wildcard $(B)/*/*.d $(B)/*/*/*.d $(B)/*/*/*/*.d)

@@ -36,8 +36,7 @@ int finding_send(const Finding *finding);
 void finding_count(int number, unsigned long long threads);
 
 // Sends a finding that has one place. `advice` may be null.
-__attribute__((format(printf, 4, 5))) int finding_report(const char *kind, Site site,
-                                                         const char *advice, const char *format,
-                                                         ...);
+__attribute__((format(printf, 4, 5))) int
+finding_report(const char *kind, Site site, const char *advice, const char *format, ...);
 
 #endif

@@ -1,0 +1,29 @@
+// The CPU version's back end: "device" memory is host memory, so there is nothing to do.
+#include "backend.h"
+
+void backend_begin(void)
+{
+}
+
+void backend_place(Buffer *buffer)
+{
+    (void)buffer;
+}
+
+void backend_returned(void)
+{
+}
+
+void backend_fetch(Buffer *buffer)
+{
+    (void)buffer;
+}
+
+void backend_release(Buffer *buffer)
+{
+    (void)buffer;
+}
+
+void backend_finish(void)
+{
+}

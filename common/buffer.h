@@ -1,0 +1,39 @@
+// The arrays that a driver hands to the student's function. Each lies between two guard zones, and
+// an output starts out poisoned. They last until case_end.
+#ifndef BUFFER_H
+#define BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "element.h"
+
+enum { GUARD_BYTES = 16384 };
+
+typedef enum { ON_HOST, ON_DEVICE } Place;
+
+typedef struct Buffer {
+    const char *name;
+    Element element;
+    size_t count, bytes;
+    Place place;
+    bool poisoned;
+    void *data;     // what the student's function gets: a cl_mem in an OpenCL lab's device buffer
+    void *host;     // the driver's view, up to date after case_returned, with guards around it
+    void *original; // of an input, which the student must not change; else null
+    struct Buffer *next;
+} Buffer;
+
+// To be read only; to be read and changed; to be written.
+Buffer *buffer_input(const char *name, Element element, size_t count, Place place,
+                     const void *contents);
+Buffer *buffer_inout(const char *name, Element element, size_t count, Place place,
+                     const void *contents);
+Buffer *buffer_output(const char *name, Element element, size_t count, Place place);
+
+// For case.c.
+void buffers_fetch(void);
+void buffers_show(void);
+void buffers_release(void);
+
+#endif

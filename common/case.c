@@ -1,0 +1,88 @@
+#include "case.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/backend.h"
+#include "buffer.h"
+#include "finding.h"
+#include "inputs.h"
+#include "results.h"
+#include "timing.h"
+
+static char **arguments;
+static double started;
+
+static const char *value_of(const char *name)
+{
+    size_t length = strlen(name);
+    for (char **argument = arguments; *argument; argument++)
+        if (strncmp(*argument, name, length) == 0 && (*argument)[length] == '=')
+            return *argument + length + 1;
+    return NULL;
+}
+
+bool case_has(const char *name)
+{
+    return value_of(name) != NULL;
+}
+
+long long case_number(const char *name)
+{
+    const char *value = value_of(name);
+    if (!value) case_abandon("the driver needs %s=, which this case in lab.ini lacks", name);
+    return strtoll(value, NULL, 10);
+}
+
+int case_int(const char *name)
+{
+    return (int)case_number(name);
+}
+
+void case_begin(int argc, char **argv)
+{
+    arguments = argv + (argc > 0);
+    started = seconds_now();
+    // Line by line, so that what a student prints survives a crash.
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    random_seed((uint64_t)case_number("seed"));
+    backend_begin();
+}
+
+void case_returned(void)
+{
+    backend_returned();
+    buffers_fetch();
+}
+
+int case_end(void)
+{
+    if (case_has("show")) {
+        buffers_show();
+        printf("The whole program took %.3f s.\n", seconds_now() - started);
+    }
+    buffers_release();
+    backend_finish();
+    results_close();
+    return EXIT_SUCCESS;
+}
+
+void case_abandon(const char *format, ...)
+{
+    Finding finding = {.kind = "machine"};
+    va_list values;
+    va_start(values, format);
+    vsnprintf(finding.message, sizeof finding.message, format, values);
+    va_end(values);
+    finding_send(&finding);
+    _Exit(EXIT_FAILURE);
+}
+
+void *case_alloc(unsigned long count, unsigned long size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) case_abandon("this machine has no memory for %lu values", count);
+    return memory;
+}

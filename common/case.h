@@ -1,0 +1,27 @@
+// One run of a driver. Its arguments are a case from lab.ini and the seed: `n=257 seed=1`.
+#ifndef CASE_H
+#define CASE_H
+
+#include <stdbool.h>
+
+void case_begin(int argc, char **argv);
+
+// The case's values, which are whole numbers. Asking for one that it lacks is the lab's fault.
+bool case_has(const char *name);
+long long case_number(const char *name);
+int case_int(const char *name);
+
+// Call it when the student's function has returned. Waits for the device, fetches every buffer,
+// and checks that the guard zones and the inputs are as they were.
+void case_returned(void);
+
+// Checks for leaks and marks the results as complete. Returns main's exit status.
+int case_end(void);
+
+// Stops for a reason that is not the student's: the lab is not graded.
+__attribute__((noreturn, format(printf, 1, 2))) void case_abandon(const char *format, ...);
+
+// Zeroed memory from calloc; abandons the case when there is none.
+void *case_alloc(unsigned long count, unsigned long size);
+
+#endif

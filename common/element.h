@@ -1,0 +1,22 @@
+// The types that buffers and results can hold. Drivers and the comparer share this table.
+#ifndef ELEMENT_H
+#define ELEMENT_H
+
+#include <stddef.h>
+
+typedef enum { FLOAT, INT, UNSIGNED, BYTE, LONG_LONG, TEXT, ELEMENT_COUNT } Element;
+
+// Outputs start as this word, repeated. As a float it is a signalling NaN, which any arithmetic
+// changes, so "never written" can be told from "added to".
+#define POISON 0xffa5a5a5u
+
+const char *element_name(Element element);
+size_t element_size(Element element);
+
+// A long double holds every value of every element type exactly.
+long double element_value(Element element, const void *values, size_t index);
+
+// Writes a value with enough digits to tell it from its neighbours.
+void element_format(char *text, size_t size, Element element, const void *values, size_t index);
+
+#endif

@@ -1,0 +1,19 @@
+// Results, for the grader to diff. They go to the file that LAB_RESULTS names, so nothing that a
+// student prints can change them. The format is in docs/internals.md.
+#ifndef RESULTS_H
+#define RESULTS_H
+
+#include "buffer.h"
+
+#define RESULTS_HEADER "results 1\n"
+#define RESULTS_END "end\n"
+
+void emit_array(const char *name, Element element, const void *values, size_t count);
+void emit_buffer(const Buffer *buffer);
+void emit_number(const char *name, long long value);
+void emit_text(const char *name, const char *text);
+
+// For case.c: without this mark the grader knows that the program left early.
+void results_close(void);
+
+#endif

@@ -1,0 +1,35 @@
+// The comparer diffs a student's results against the CPU version's.
+//
+// On a difference it prints a message, then details, then perhaps a line that starts "advice: ".
+#ifndef COMPARE_H
+#define COMPARE_H
+
+#include <stddef.h>
+
+// The comparer's exit status.
+typedef enum { SAME, DIFFERENT, TROUBLE } Verdict;
+
+enum { SHOWN_DIFFERENCES = 5 };
+
+// A whole file, with a zero byte after it.
+typedef struct {
+    char *bytes;
+    size_t size;
+} Contents;
+
+// A value passes within absolute + relative * |expected|. A share of `outliers` may be further
+// off, but never NaN or unwritten.
+typedef struct {
+    double absolute, relative, outliers;
+} Tolerance;
+
+Verdict compare_arrays(Contents expected, Contents actual, Tolerance tolerance);
+
+// Compares lines in any order, duplicates counted. Those of `actual` that do not match `pattern`,
+// an extended regular expression, are stray printing.
+Verdict compare_lines(Contents expected, Contents actual, const char *pattern);
+
+// Like calloc, but exits with TROUBLE when it fails.
+void *must_alloc(size_t count, size_t size);
+
+#endif
