@@ -4,11 +4,13 @@
 #define SIM_INLINE_H
 
 #if defined(__clang__) && __clang_major__ >= 13
-#define SIM_UNWATCHED __attribute__((no_sanitize("thread", "coverage"))) inline
+#define SIM_NO_HOOKS __attribute__((no_sanitize("thread", "alignment", "coverage")))
 #elif __has_attribute(no_sanitize_coverage)
-#define SIM_UNWATCHED __attribute__((no_sanitize("thread"), no_sanitize_coverage)) inline
+#define SIM_NO_HOOKS __attribute__((no_sanitize("thread", "alignment"), no_sanitize_coverage))
 #else
-#define SIM_UNWATCHED __attribute__((no_sanitize("thread"))) inline
+#define SIM_NO_HOOKS __attribute__((no_sanitize("thread", "alignment")))
 #endif
+
+#define SIM_UNWATCHED SIM_NO_HOOKS inline
 
 #endif

@@ -1,0 +1,107 @@
+// Atomic operations, for exactly the types that CUDA has, and the loads and stores with cache
+// hints.
+//
+// Simulated threads take turns, so a plain update is atomic. The runtime hears of it through
+// sim_atomic, and not through the hooks, which would take it for a race.
+#ifndef SIM_ATOMICS_H
+#define SIM_ATOMICS_H
+
+#include "sim_abi.h"
+#include "sim_inline.h"
+
+// `updated` is the new value, in terms of `old` and the parameters that follow it.
+#define SIM_DEFINE_SCOPED(name, block_scope, Type, updated, ...)                                   \
+    SIM_UNWATCHED Type name(Type *address, __VA_ARGS__)                                            \
+    {                                                                                              \
+        address = (Type *)sim_atomic(address, sizeof(Type), block_scope);                          \
+        Type old = *address;                                                                       \
+        *address = updated;                                                                        \
+        return old;                                                                                \
+    }
+
+#define SIM_DEFINE_ATOMIC(Type, name, updated, ...)                                                \
+    SIM_DEFINE_SCOPED(name, 0, Type, updated, __VA_ARGS__ Type value)                              \
+    SIM_DEFINE_SCOPED(name##_block, 1, Type, updated, __VA_ARGS__ Type value)                      \
+    SIM_DEFINE_SCOPED(name##_system, 0, Type, updated, __VA_ARGS__ Type value)
+
+#define SIM_DEFINE_COMPARE_AND_SWAP(Type)                                                          \
+    SIM_DEFINE_ATOMIC(Type, atomicCAS, old == expected ? value : old, Type expected, )
+
+#define SIM_DEFINE_FOR_ANY_INTEGER(Type)                                                           \
+    SIM_DEFINE_ATOMIC(Type, atomicMin, value < old ? value : old, )                                \
+    SIM_DEFINE_ATOMIC(Type, atomicMax, value > old ? value : old, )                                \
+    SIM_DEFINE_ATOMIC(Type, atomicAnd, (old & value), )                                            \
+    SIM_DEFINE_ATOMIC(Type, atomicOr, old | value, )                                               \
+    SIM_DEFINE_ATOMIC(Type, atomicXor, old ^ value, )
+
+#define SIM_DEFINE_ADD_AND_EXCHANGE(Type)                                                          \
+    SIM_DEFINE_ATOMIC(Type, atomicAdd, old + value, )                                              \
+    SIM_DEFINE_ATOMIC(Type, atomicExch, value, )
+
+SIM_DEFINE_FOR_ANY_INTEGER(int)
+SIM_DEFINE_FOR_ANY_INTEGER(unsigned)
+SIM_DEFINE_FOR_ANY_INTEGER(long long)
+SIM_DEFINE_FOR_ANY_INTEGER(unsigned long long)
+
+SIM_DEFINE_ADD_AND_EXCHANGE(int)
+SIM_DEFINE_ADD_AND_EXCHANGE(unsigned)
+SIM_DEFINE_ADD_AND_EXCHANGE(unsigned long long)
+SIM_DEFINE_ADD_AND_EXCHANGE(float)
+SIM_DEFINE_ATOMIC(double, atomicAdd, old + value, )
+
+SIM_DEFINE_COMPARE_AND_SWAP(int)
+SIM_DEFINE_COMPARE_AND_SWAP(unsigned)
+SIM_DEFINE_COMPARE_AND_SWAP(unsigned short)
+SIM_DEFINE_COMPARE_AND_SWAP(unsigned long long)
+
+SIM_DEFINE_ATOMIC(int, atomicSub, old - value, )
+SIM_DEFINE_ATOMIC(unsigned, atomicSub, old - value, )
+SIM_DEFINE_ATOMIC(unsigned, atomicInc, old >= value ? 0 : old + 1, )
+SIM_DEFINE_ATOMIC(unsigned, atomicDec, old == 0 || old > value ? value : old - 1, )
+
+#undef SIM_DEFINE_SCOPED
+#undef SIM_DEFINE_ATOMIC
+#undef SIM_DEFINE_COMPARE_AND_SWAP
+#undef SIM_DEFINE_FOR_ANY_INTEGER
+#undef SIM_DEFINE_ADD_AND_EXCHANGE
+
+// A card adds a vector element by element too: only each element is atomic.
+SIM_UNWATCHED float2 atomicAdd(float2 *address, float2 value)
+{
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+
+SIM_UNWATCHED float4 atomicAdd(float4 *address, float4 value)
+{
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+            atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+}
+
+// ---- With no caches to hint at, these are plain accesses, which the hooks see. ----
+
+// A reference leaves the read to the caller, on whose line it then counts.
+#define SIM_DEFINE_LOAD(name)                                                                      \
+    template <class Type> SIM_UNWATCHED const Type &name(const Type *address)                      \
+    {                                                                                              \
+        return *address;                                                                           \
+    }
+SIM_DEFINE_LOAD(__ldg)
+SIM_DEFINE_LOAD(__ldca)
+SIM_DEFINE_LOAD(__ldcg)
+SIM_DEFINE_LOAD(__ldcs)
+SIM_DEFINE_LOAD(__ldcv)
+SIM_DEFINE_LOAD(__ldlu)
+#undef SIM_DEFINE_LOAD
+
+#define SIM_DEFINE_STORE(name)                                                                     \
+    template <class Type, class Value> void name(Type *address, Value value)                       \
+    {                                                                                              \
+        *address = value;                                                                          \
+    }
+SIM_DEFINE_STORE(__stcg)
+SIM_DEFINE_STORE(__stcs)
+SIM_DEFINE_STORE(__stwb)
+SIM_DEFINE_STORE(__stwt)
+#undef SIM_DEFINE_STORE
+
+#endif

@@ -1,0 +1,144 @@
+// CUDA's additions to the language: the built-in variables, and the calls into which the rewriter
+// turns launches and variables. __global__, __shared__ and the like are no macros: they reach the
+// rewriter as words.
+#ifndef SIM_LANGUAGE_H
+#define SIM_LANGUAGE_H
+
+#include <stdlib.h>
+#include <string.h>
+#include <type_traits>
+
+#include "sim_abi.h"
+#include "sim_inline.h"
+
+// Portable code often defines these as nothing `#ifndef __device__`.
+#define __global__ __global__
+#define __device__ __device__
+#define __host__ __host__
+#define __shared__ __shared__
+#define __constant__ __constant__
+
+#define __forceinline__ inline
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+// These are variables and not macros, since host code often has a `dim3 blockDim` of its own.
+#ifdef __clang__
+static constexpr const uint3 &threadIdx = sim_position.thread;
+static constexpr const uint3 &blockIdx = sim_position.block;
+static constexpr const uint3 &blockDim = sim_position.block_size;
+static constexpr const uint3 &gridDim = sim_position.grid_size;
+#else
+// gcc calls no hook for a read from a constant, which saves several calls in every thread.
+extern const uint3 threadIdx __asm__("sim_position");
+extern const uint3 blockIdx __asm__("sim_position+12");
+extern const uint3 blockDim __asm__("sim_position+24");
+extern const uint3 gridDim __asm__("sim_position+36");
+static_assert(offsetof(SimPosition, block) == 12 && offsetof(SimPosition, block_size) == 24 &&
+              offsetof(SimPosition, grid_size) == 36);
+#endif
+static const int warpSize = 32;
+
+namespace sim_cuda
+{
+
+// ---- Launches ----
+
+SIM_UNWATCHED void configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                             cudaStream_t stream = 0)
+{
+    sim_configure(grid, block, shared_bytes, stream);
+}
+
+// A parameter's type as it counts in its function's type. gcc would keep a __restrict__.
+template <class Type> struct Unrestricted : std::remove_cv<Type> {
+};
+template <class Type> struct Unrestricted<Type *__restrict__> : std::remove_cv<Type *> {
+};
+template <class Type> using Parameter = typename Unrestricted<std::remove_cv_t<Type>>::type;
+
+// Holds an argument of any type, a reference included.
+template <class Type> struct Argument {
+    Type value;
+};
+
+template <class Call> SIM_UNWATCHED void run_thread(const void *saved)
+{
+    // Passing a large struct may call memcpy, whose hook would take `saved` for host memory. So the
+    // thread gets its own copy first, from mempcpy, which has no hook.
+    alignas(Call) char call[sizeof(Call)];
+    mempcpy(call, saved, sizeof call);
+    (*reinterpret_cast<Call *>(call))();
+}
+
+template <class... Parameters> struct Kernel {
+    static SIM_UNWATCHED void launch(const char *name, unsigned most_threads,
+                                     void (*function)(Parameter<Parameters>...),
+                                     Argument<Parameter<Parameters>>... arguments)
+    {
+        auto call = [=]() SIM_NO_HOOKS { function(arguments.value...); };
+        SimKernel kernel = {name, (const void *)function, most_threads, run_thread<decltype(call)>};
+        sim_launch(&kernel, &call, sizeof call);
+    }
+};
+
+// ---- Variables ----
+
+// What findings call an element of a variable of this type.
+template <class Type> struct Element {
+    static constexpr const char *name = nullptr;
+    static constexpr size_t size = sizeof(Type);
+};
+template <class Type, size_t count> struct Element<Type[count]> : Element<Type> {
+};
+template <class Type> struct Element<Type[]> : Element<Type> {
+};
+
+#define SIM_NAME_ELEMENT(Type, text)                                                               \
+    template <> struct Element<Type> {                                                             \
+        static constexpr const char *name = text;                                                  \
+        static constexpr size_t size = sizeof(Type);                                               \
+    };
+SIM_NAME_ELEMENT(char, "char")
+SIM_NAME_ELEMENT(unsigned char, "byte")
+SIM_NAME_ELEMENT(int, "int")
+SIM_NAME_ELEMENT(unsigned, "unsigned int")
+SIM_NAME_ELEMENT(float, "float")
+SIM_NAME_ELEMENT(double, "double")
+#undef SIM_NAME_ELEMENT
+
+// `Tag` is a type of the declaration's own, so each variable, in each instance of a template, gets
+// its memory once.
+template <SimStorage storage, class Tag, class Type>
+SIM_UNWATCHED Type &variable(const char *name, const volatile void *initial)
+{
+    static void *address;
+    if (!address) {
+        using Plain = std::remove_cv_t<Type>;
+        SimVariable wanted = {storage, name, Element<Plain>::name, 0, Element<Plain>::size,
+                              nullptr};
+        if constexpr (storage != SIM_DYNAMIC_SHARED) wanted.size = sizeof(Type);
+        if constexpr (storage != SIM_SHARED && storage != SIM_DYNAMIC_SHARED) {
+            // A struct's members may have initializers of their own.
+            if constexpr (!__is_trivially_constructible(Plain) && __is_constructible(Plain)) {
+                static Plain constructed;
+                wanted.initial = &constructed;
+            }
+            if (initial) wanted.initial = const_cast<const void *>(initial);
+        }
+        address = sim_variable(&wanted);
+    }
+    return *static_cast<Type *>(address);
+}
+
+// Host memory of the same shape, which is what a device variable's name means in host code.
+template <class Type> SIM_UNWATCHED Type &host_copy(Type &)
+{
+    static void *copy = calloc(1, sizeof(Type));
+    return *static_cast<Type *>(copy);
+}
+
+} // namespace sim_cuda
+
+#endif

@@ -1,0 +1,19 @@
+// compile.sh puts this before every program.
+
+// compile.sh reads this line back from the preprocessed text, to choose its flags.
+#if defined(__clang__)
+#pragma sim_compiler clang
+#elif __GNUC__ >= 12
+#pragma sim_compiler gcc
+#else
+#pragma sim_compiler old_gcc
+#endif
+
+// In angle brackets it is a system header, which the rewriter and the warnings leave alone.
+#include <cuda_runtime.h>
+
+// One pass is enough unless the program asks which side it is compiled for. If it does, this makes
+// the pass fail, and compile.sh runs one for each side.
+#ifdef SIM_ONE_PASS
+#pragma GCC poison __CUDA_ARCH__
+#endif

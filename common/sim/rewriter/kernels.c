@@ -1,0 +1,94 @@
+// A kernel stays an ordinary function, with one statement added at its top:
+//
+//     if (!sim_in_kernel())
+//         return sim_cuda::Kernel<decltype(a), decltype(n)>::launch("add", 0, ::add, {a}, {n});
+//
+// Called by the host, it hands over its own address and arguments; the simulator then calls it once
+// for each thread. So overloads, templates and default arguments are the compiler's business.
+#include "rewriter.h"
+#include "syntax.h"
+#include "text.h"
+
+typedef struct {
+    const char *name;
+    const char *dots; // "..." for a pack
+} Parameter;
+
+// An unnamed parameter is given a name, since it has to be passed on.
+static Parameter name_parameter(Token *first, Token *end, bool after_type)
+{
+    Token *name = declarator_name(first, end, after_type);
+    Parameter parameter = {name->text, is(name - 1, "...") ? "..." : ""};
+    if (name == end || !is_name(name)) {
+        static int unnamed;
+        parameter.name = format("sim_unnamed_%d", unnamed++);
+        insert_before(name, format(" %s ", parameter.name));
+    }
+    return parameter;
+}
+
+// `<T, N>` for `template <typename T, int N>`. A specialisation spells out its own.
+static const char *template_arguments(const Function *kernel)
+{
+    Token *end = kernel->specifiers - 1;
+    if (kernel->first == kernel->specifiers || end <= kernel->first + 2) return "";
+    const char *list = NULL;
+    for (Token *at = kernel->first + 2; at < end;) {
+        Token *comma = find(at, end, ",");
+        if (is(at, "template")) at = skip_angles(at + 1);
+        bool is_type = is_any(at, "typename class") && !is_any(at + 2, ":: <");
+        Parameter parameter = name_parameter(at, comma, is_type);
+        list = format("%s%s%s", list ? format("%s, ", list) : "", parameter.name, parameter.dots);
+        at = comma + 1;
+    }
+    return format("<%s>", list ? list : "");
+}
+
+// In full, since a parameter may have the kernel's name.
+static const char *qualified_name(const Function *kernel)
+{
+    const Token *first = kernel->name;
+    while (is(first - 1, "::") && is_name(first - 2)) first -= 2;
+    return format("%s%s%s", kernel->scope, spell(first, kernel->parameters),
+                  template_arguments(kernel));
+}
+
+static const char *most_threads(const Function *kernel)
+{
+    Token *bounds = find(kernel->specifiers, kernel->body, "__launch_bounds__");
+    if (bounds == kernel->body || !is(bounds + 1, "(")) return "0";
+    return spell(bounds + 2, find(bounds + 2, bounds[1].partner, ","));
+}
+
+static void check_return_type(const Function *kernel)
+{
+    Token *type = find(kernel->specifiers, kernel->name,
+                       "bool char short int long float double signed unsigned size_t *");
+    if (type < kernel->name)
+        report_error(kernel->name,
+                     "the kernel '%s' must return void: a launch does not wait for a result. "
+                     "Write results through a pointer to device memory",
+                     kernel->name->text);
+}
+
+void rewrite_kernel(const Function *kernel)
+{
+    check_return_type(kernel);
+    if (!kernel->body) return;
+
+    const char *types = "", *values = "";
+    Token *at = kernel->parameters + 1, *end = kernel->parameters->partner;
+    if (is(at, "void") && at + 1 == end) at = end;
+    while (at < end) {
+        Token *comma = find(at, end, ",");
+        Parameter parameter = name_parameter(at, comma, false);
+        types =
+            format("%s%sdecltype(%s)%s", types, *types ? ", " : "", parameter.name, parameter.dots);
+        values = format("%s, {%s}%s", values, parameter.name, parameter.dots);
+        at = comma + 1;
+    }
+    insert_after(
+        kernel->body,
+        format("if (!sim_in_kernel()) return sim_cuda::Kernel<%s>::launch(\"%s\", %s, %s%s);",
+               types, kernel->name->text, most_threads(kernel), qualified_name(kernel), values));
+}

@@ -1,0 +1,100 @@
+// rewrite PREPROCESSED [PREPROCESSED_FOR_HOST] > OUTPUT
+//
+// Turns a preprocessed CUDA C file into C++ for the simulator; compile.sh is its caller. Exits with
+// 0, 1 (the program has a mistake), 2 (a fault of the machine) or 3 (the simulator lacks a
+// feature).
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "rewriter.h"
+#include "syntax.h"
+#include "text.h"
+
+// The tokens of this much text already take some hundred megabytes.
+enum { LARGEST_INPUT_MIB = 16 };
+
+static Program read_program(const char *path)
+{
+    struct stat status;
+    FILE *file = fopen(path, "rb");
+    if (!file || fstat(fileno(file), &status) != 0) {
+        perror(path);
+        exit(2);
+    }
+    if (status.st_size > LARGEST_INPUT_MIB << 20) {
+        fprintf(stderr, "error: with its includes and macros, the program is over %d MiB of text\n",
+                LARGEST_INPUT_MIB);
+        exit(1);
+    }
+    char *text = allocate((size_t)status.st_size + 1);
+    size_t size = fread(text, 1, (size_t)status.st_size, file);
+    fclose(file);
+    return outline(tokenize(text, size));
+}
+
+static void erase_qualifiers(const Source *source)
+{
+    for (Token *at = source->first; at < source->end; at++) {
+        if (is(at, "__launch_bounds__")) erase(at, skip_attribute(at));
+        if (is_any(at, "__global__ __device__ __host__ __shared__ __constant__ __managed__") ||
+            (is(at, "__noinline__") && !is_any(at - 1, "( ,")))
+            erase(at, at + 1);
+    }
+}
+
+// Host compilers allow an array whose size is a variable. The device does not.
+static void forbid_variable_sizes(Token *body)
+{
+    insert_after(body,
+                 format("\n#pragma GCC diagnostic push\n#pragma GCC diagnostic error \"-Wvla\"%s",
+                        line_marker(body)));
+    insert_before(body->partner,
+                  format("\n#pragma GCC diagnostic pop%s", line_marker(body->partner)));
+}
+
+// The hooks must know memory that a kernel gets with `new`, so it has to come from malloc.
+static void route_new_to_malloc(const Source *source)
+{
+    insert_after(source->end - 1, " void *operator new(size_t size) { return malloc(size); }"
+                                  " void operator delete(void *block) noexcept { free(block); }");
+}
+
+static void rewrite(const Program *program)
+{
+    bool device_allocates = false;
+    for (size_t i = 0; i < program->variable_count; i++)
+        rewrite_file_variable(program->variables[i]);
+    for (size_t i = 0; i < program->function_count; i++) {
+        const Function *function = &program->functions[i];
+        if (function->meaning == KERNEL) rewrite_kernel(function);
+        if (!function->body) continue;
+        check_spaces(program, function);
+        rewrite_local_variables(function);
+        if (is_device_code(function)) forbid_variable_sizes(function->body);
+        if (function->meaning != HOST_FUNCTION && find_within(function->body, function->end, "new"))
+            device_allocates = true;
+    }
+    rewrite_launches(&program->source);
+    erase_qualifiers(&program->source);
+    if (device_allocates) route_new_to_malloc(&program->source);
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 2 && count != 3) {
+        fputs("usage: rewrite PREPROCESSED [PREPROCESSED_FOR_HOST] > OUTPUT\n", stderr);
+        return 2;
+    }
+    Program program = read_program(arguments[1]);
+    if (count == 3) {
+        Program host = read_program(arguments[2]);
+        program = outline(merge_passes(&program, &host));
+    }
+    rewrite(&program);
+    write_edited(&program.source, stdout);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("rewrite");
+        return 2;
+    }
+    return report_status();
+}

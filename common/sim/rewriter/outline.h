@@ -1,0 +1,56 @@
+// What a program declares outside its functions' bodies, and where each thing lives or runs.
+#ifndef OUTLINE_H
+#define OUTLINE_H
+
+#include "tokens.h"
+
+// What a name stands for. Overloads and namespaces can give one name several meanings.
+typedef enum {
+    HOST_FUNCTION = 1 << 0,
+    DEVICE_FUNCTION = 1 << 1, // a __host__ __device__ function has both
+    KERNEL = 1 << 2,
+    HOST_VARIABLE = 1 << 3,
+    DEVICE_ARRAY = 1 << 4,
+    DEVICE_SCALAR = 1 << 5,
+    OTHER_MEANING = 1 << 6, // a constant, a member, a type: anything that either side may use
+} Meaning;
+
+typedef struct {
+    Token *first, *end; // the whole declaration
+    Token *specifiers;  // `first`, or what follows `template <...>`
+    Token *name;        // the last word of a qualified name
+    Token *parameters;  // the opening parenthesis
+    Token *body;        // the opening brace; null in a prototype
+    const char *scope;  // such as "::" or "::physics::"
+    unsigned meaning;
+} Function;
+
+typedef struct {
+    Token *first, *semicolon;
+} Declaration;
+
+typedef struct {
+    const char *text;
+    unsigned meaning;
+} Name;
+
+typedef struct {
+    Source source;
+    Function *functions; // in the order of the source
+    size_t function_count;
+    Declaration *variables; // those declared with a CUDA memory space
+    size_t variable_count;
+    Name *names;
+    size_t name_count;
+} Program;
+
+// A source with unbalanced brackets gets an empty outline.
+Program outline(Source source);
+
+// All the meanings of this word, or 0 when the program does not declare it.
+unsigned meaning_of(const Program *program, const Token *word);
+
+// Whether the function's body runs only on the device.
+bool is_device_code(const Function *function);
+
+#endif

@@ -1,0 +1,29 @@
+// The steps that turn CUDA C into C++. The calls that they write are in include/sim_language.h.
+#ifndef REWRITER_H
+#define REWRITER_H
+
+#include "outline.h"
+
+// kernels.c: makes a kernel, when the host calls it, hand itself to the simulator.
+void rewrite_kernel(const Function *kernel);
+
+// launches.c: turns each `kernel<<<...>>>(...)` into two calls.
+void rewrite_launches(const Source *source);
+
+// variables.c: turns variables in CUDA's memory spaces into references to the simulator's memory.
+void rewrite_file_variable(Declaration declaration);
+void rewrite_local_variables(const Function *function);
+
+// spaces.c: holds host code and device code each to what it may use.
+void check_spaces(const Program *program, const Function *function);
+
+// passes.c: joins the texts preprocessed with and without __CUDA_ARCH__.
+Source merge_passes(const Program *device, const Program *host);
+
+// report.c: messages in the compiler's form, and the exit status that they add up to.
+__attribute__((format(printf, 2, 3))) void report_error(const Token *token, const char *pattern,
+                                                        ...);
+void report_unsupported(const Token *token, const char *feature);
+int report_status(void);
+
+#endif

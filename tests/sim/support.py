@@ -1,0 +1,134 @@
+"""Builds CUDA programs for the simulator, and runs them, for the tests."""
+
+import fcntl
+import functools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+COMPILE = ROOT / "common/sim/compile.sh"
+CXX = os.environ.get("CXX", "g++")
+SANITIZERS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+
+
+@dataclass
+class Outcome:
+    """How compiling, or else running, ended. Each finding has a `line`, and an `other_line`."""
+
+    status: int
+    stdout: str
+    stderr: str
+    findings: list = field(default_factory=list)
+
+    @property
+    def kinds(self):
+        return [finding["kind"] for finding in self.findings]
+
+
+@functools.cache
+def build(target, extra_flags=""):
+    """The path of one of common/build.mk's products, such as "rewrite" or "libsim.a"."""
+    folder = Path(
+        "build/helpers/tests-sanitized" if extra_flags else "build/helpers/tests"
+    )
+    (ROOT / folder).mkdir(parents=True, exist_ok=True)
+    command = ["make", "-s", "-j2", "-f", "common/build.mk", f"B={folder}"]
+    command += [f"EXTRA_CFLAGS={extra_flags}", str(folder / target)]
+    with open(ROOT / folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(
+            command, cwd=ROOT, env={**os.environ, "MAKEFLAGS": ""}, check=True
+        )
+    return ROOT / folder / target
+
+
+def need(program):
+    """Skips the test where this program is not installed."""
+    if not shutil.which(program):
+        raise unittest.SkipTest(f"{program} is not installed")
+    return program
+
+
+def execute(command, env=None, timeout=120, cwd=None):
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=timeout,
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def compile_file(source, object_file, cxx=CXX, flags=()):
+    command = ["sh", COMPILE, build("rewrite"), source, object_file, *flags]
+    return execute(command, {"CXX": cxx})
+
+
+def compile_text(text, cxx=CXX):
+    """Compiles the text as program.cu, and does not link it."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "program.cu")
+        source.write_text(text, encoding="utf-8")
+        return compile_file(source, Path(folder, "program.o"), cxx)
+
+
+def line_of(addresses, program, source):
+    """The line of the first return address that lies in the source, or None."""
+    calls = [hex(int(str(address), 0) - 1) for address in addresses]
+    places = execute(["addr2line", "-i", "-e", program, *calls]).stdout.splitlines()
+    for place in places:
+        path, _, line = place.split(" (discriminator")[0].rpartition(":")
+        if Path(path).name == source.name and line.isdigit():
+            return int(line)
+    return None
+
+
+def read_findings(path, program, source):
+    records = (
+        [json.loads(line) for line in path.read_text().splitlines()]
+        if path.exists()
+        else []
+    )
+    findings = [record for record in records if "kind" in record]
+    for finding in findings:
+        finding["line"] = line_of(finding.get("site", []), program, source)
+        finding["other_line"] = line_of(finding.get("other", []), program, source)
+    return findings
+
+
+def run_file(source, cxx=CXX, flags=(), env=None, sanitized=False):
+    """Builds and runs a stand-alone program. One that does not build fails the test."""
+    library = build("libsim.a", SANITIZERS if sanitized else "")
+    with tempfile.TemporaryDirectory() as folder:
+        object_file, program, findings = (
+            Path(folder, name) for name in ("a.o", "a", "findings")
+        )
+        step = compile_file(source, object_file, cxx, flags)
+        if step.status == 0:
+            link = [cxx, "-no-pie", object_file, library, "-lm", "-o", program]
+            step = execute(link + (SANITIZERS.split() if sanitized else []))
+        if step.status != 0:
+            raise AssertionError(f"{source} does not build:\n{step.stderr}")
+        outcome = execute(
+            [program], {"LAB_FINDINGS": str(findings), **(env or {})}, cwd=folder
+        )
+        outcome.findings = read_findings(findings, program, Path(source))
+        return outcome
+
+
+def run_text(text, **options):
+    """Like run_file, for the text of program.cu."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "program.cu")
+        source.write_text(text, encoding="utf-8")
+        return run_file(source, **options)
