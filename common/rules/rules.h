@@ -1,0 +1,54 @@
+// The labs' rules: was the lab's topic used? A driver starts a watch before it calls the student's
+// function, and states its rules after case_returned, the most basic first.
+//
+// The first rule that a case breaks is reported as `lab-rule`; later ones keep quiet. Rules say
+// nothing about results that nobody wrote, which the diff explains better. They read the
+// simulator's trace, so on the other back ends they do nothing.
+#ifndef RULES_H
+#define RULES_H
+
+#include "buffer.h"
+#include "trace.h"
+
+static inline Shape shape_of(int x, int y)
+{
+    return (Shape){(unsigned)x, (unsigned)y, 1};
+}
+
+// ---- Labs whose result is an array of floats, on the host or the device ----
+
+// Starts the watch that the rules of this group need.
+void watch_results(const Buffer *results);
+
+// Kernels made the results from the inputs a and b. The host may have moved them afterwards.
+void rule_computed_by_kernels(const Buffer *results, const Buffer *a, const Buffer *b);
+
+// A long array of results is the work of more than a handful of threads.
+void rule_many_threads(const Buffer *results);
+
+// The launches that wrote the results have this shape. Other launches are free.
+void rule_launch_shape(const Buffer *results, Shape grid, Shape block);
+
+// How the elements are shared out. Each holds under any one-to-one numbering of the threads.
+void rule_one_element_a_thread(const Buffer *results);
+void rule_adjacent_chunks(const Buffer *results, size_t per_thread);
+void rule_grid_stride(const Buffer *results, size_t threads_in_grid);
+
+// ---- Labs whose kernels print their results ----
+
+// Starts the watch that the rules of this group need. `start` is an extended regular expression
+// that finds the start of a result line in the text of one printf.
+void watch_lines(const char *start);
+
+// Each result line comes whole from one printf, so that a card cannot mix it with another.
+void rule_whole_lines(void);
+
+// The launches that printed the lines have this shape, and no thread printed two.
+void rule_one_line_a_thread(Shape grid, Shape block);
+
+// Needs watch_search too. Kernels tested the `count` numbers, of up to `digits` digits, and no
+// single thread did most of that. Only a search of thousands of numbers is judged.
+void watch_search(size_t count);
+void rule_searched_by_many_threads(size_t count, int digits);
+
+#endif
