@@ -30,10 +30,24 @@ $(B)/labs/%/reference: $(B)/labs/%/main.o $(B)/labs/%/cpu.o $(B)/common/backends
 		$(B)/common/backends/no_trace.o $(B)/libdriver.a
 	$(call link)
 
+# For a CPU version that asks the CUDA runtime (`reference = runtime`), one for each back end.
+$(B)/labs/%/reference-sim: labs/%/cpu.c $(B)/labs/%/main.o $(B)/common/backends/sim.o \
+		$(B)/libdriver.a $(B)/libsim.a
+	$(call link,-Icommon -Icommon/sim/include)
+
+$(B)/labs/%/reference-cuda: labs/%/cpu.c $(B)/labs/%/main.o $(B)/common/backends/cuda.o \
+		$(B)/common/backends/no_trace.o $(B)/libdriver.a
+	nvcc -Icommon -Xcompiler -no-pie -o $@.new $^ && mv $@.new $@
+
 # nvcc knows where the toolkit's headers are.
 $(B)/common/backends/cuda.o: common/backends/cuda.c $(wildcard common/*.h common/backends/*.h)
 	@mkdir -p $(@D)
 	nvcc -O2 -Icommon -c $< -o $@
+
+# The stem is a compute capability, such as 90.
+$(B)/cuda-probe-%: common/probes/cuda.cu common/cuda_check.h
+	@mkdir -p $(@D)
+	nvcc -arch=sm_$* -Icommon -o $@.new $< && mv $@.new $@
 
 include $(wildcard common/*/rules.mk)
 -include $(wildcard $(B)/*/*.d $(B)/*/*/*.d $(B)/*/*/*/*.d)

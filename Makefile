@@ -1,0 +1,25 @@
+# `make help` lists the commands. Each is a module in grading/commands/, except those written out
+# here, which must work before Python is installed.
+
+COMMANDS := $(subst _,-,$(basename $(notdir $(wildcard grading/commands/[a-z]*.py))))
+
+# Options count only on the command line: names such as WINDOW and NAME are in many environments.
+quote = '$(subst ','\'',$(1))'
+given = $(filter command line,$(origin $(1)))
+options = $(foreach v,$(.VARIABLES),$(if $(call given,$(v)),$(call quote,$(v)=$(value $(v)))))
+
+export PYTHONPYCACHEPREFIX := build/pycache
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: setup clean $(COMMANDS)
+
+$(COMMANDS):
+	@command -v python3 >/dev/null || { echo "python3 is missing: run 'make setup'." >&2; exit 2; }
+	@exec python3 -m grading $@ $(options)
+
+setup:
+	@sh common/setup.sh
+
+clean:
+	rm -rf build

@@ -1,0 +1,50 @@
+#!/bin/sh
+# Installs what the workbook needs and this machine lacks. The CUDA Toolkit is optional, and is
+# left to the user.
+set -eu
+
+required=''
+optional=''
+
+has() { command -v "$1" >/dev/null 2>&1; }
+has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1; }
+has_library() { PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -q "$1"; }
+can_compile() { { has "${CC:-cc}" || has clang; } && { has "${CXX:-c++}" || has clang++; }; }
+
+can_compile || required="$required g++"
+has addr2line || required="$required binutils"
+has prlimit || required="$required util-linux"
+python3 -c 'import ctypes, unittest' 2>/dev/null || required="$required python3"
+
+has_header CL/cl.h && has_library libOpenCL.so || optional="$optional ocl-icd-opencl-dev"
+has_library libpocl.so || optional="$optional pocl-opencl-icd"
+has oclgrind || optional="$optional oclgrind"
+
+packages="$required$optional"
+if [ -z "$packages" ]; then
+    echo "Everything is installed."
+    exit 0
+fi
+
+install() {
+    has apt-get || return 1
+    as_root=''
+    if [ "$(id -u)" != 0 ]; then
+        has sudo || return 1
+        as_root=sudo
+    fi
+    echo "Installing:$packages"
+    # One dead source in apt's list must not stop an install from the others.
+    $as_root apt-get update -qq || true
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $packages
+}
+
+install && exit 0
+
+echo "These could not be installed from here. By their Debian and Ubuntu names:" >&2
+[ -z "$required" ] || echo "  needed for every lab:$required" >&2
+[ -z "$optional" ] || echo "  needed for some labs; the others work without:$optional" >&2
+echo "An administrator can run: apt-get install$packages" >&2
+[ -z "$required" ]

@@ -1,0 +1,1 @@
+"""The ways to run an answer. `plan` chooses among them."""

@@ -1,0 +1,56 @@
+"""CUDA labs built by nvcc: run on the card, or only compiled where there is none."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from ..context import Context
+from ..labs import TIERS, Lab
+from .card import Card, card_turn
+from .stage import Command, Stage
+
+# With no card to ask: the oldest capability that has every intrinsic that the simulator has.
+USUAL_CAPABILITY = 80
+
+
+class Nvcc(Stage):
+    """Builds and runs nothing: it shows that real CUDA accepts the file."""
+
+    name = "nvcc"
+    device = "compiled only"
+    tiers: tuple[str, ...] = ()
+
+    def __init__(self, context: Context, lab: Lab, capability: int = USUAL_CAPABILITY) -> None:
+        super().__init__(context, lab)
+        self.capability = capability
+        self.variant = f"sm{capability}"
+
+    def shared_parts(self) -> list[str]:
+        backend = ["common/backends/cuda.o", "common/backends/no_trace.o"]
+        return [f"labs/{self.lab.name}/main.o", *backend, "libdriver.a"]
+
+    def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
+        nvcc = ["nvcc", f"-arch=sm_{self.capability}"]
+        flags = ["-O2", "-lineinfo", "-Xcompiler", "-g", "-MMD", "-MF", "answer.d"]
+        return [
+            [*nvcc, *flags, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
+            [*nvcc, "-Xcompiler", "-no-pie", "-o", "program", "answer.o", *parts],
+        ]
+
+
+class Gpu(Nvcc):
+    name = "gpu"
+    tiers: tuple[str, ...] = TIERS
+    on_card = True
+    slowdown = 2.0  # starting CUDA takes seconds on some machines
+
+    def __init__(self, context: Context, lab: Lab, card: Card) -> None:
+        super().__init__(context, lab, card.capability)
+        self.device = card.name
+
+    def reference(self) -> str:
+        return super().reference() + ("-cuda" if self.lab.runtime_reference else "")
+
+    def turn(self) -> AbstractContextManager[None]:
+        return card_turn()

@@ -1,0 +1,41 @@
+"""Chooses the stages that judge a lab, from BACKEND and from what works on this machine."""
+
+from __future__ import annotations
+
+import shutil
+
+from ..context import Context
+from ..labs import Lab
+from ..problems import NotGraded
+from .card import cuda_probe, working_card
+from .nvcc import USUAL_CAPABILITY, Gpu, Nvcc
+from .simulator import Simulator
+from .stage import Plan
+
+
+def plan_for(context: Context, lab: Lab) -> Plan:
+    return _cuda_plan(context, lab)
+
+
+def _cuda_plan(context: Context, lab: Lab) -> Plan:
+    simulator = Simulator(context, lab)
+    if context.backend == "sim":
+        return Plan([simulator], simulator)
+    try:
+        card = working_card(context)
+    except NotGraded as problem:
+        if context.backend == "gpu":
+            raise NotGraded(f"{problem} BACKEND=sim grades without a GPU.") from None
+        return _plan_without_card(context, lab, Plan([simulator], simulator, [f"GPU: {problem}"]))
+    gpu = Gpu(context, lab, card)
+    return Plan([simulator, gpu], gpu)
+
+
+def _plan_without_card(context: Context, lab: Lab, plan: Plan) -> Plan:
+    if shutil.which("nvcc"):
+        try:
+            cuda_probe(context, USUAL_CAPABILITY)
+            plan.stages.append(Nvcc(context, lab))
+        except NotGraded as problem:
+            plan.unchecked.append(f"nvcc: {problem}")
+    return plan

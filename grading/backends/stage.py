@@ -1,0 +1,84 @@
+"""A stage is one way to build and run an answer: on the simulator, on a card, under a checker."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .. import process
+from ..answers import Answer
+from ..context import Context
+from ..findings import Finding
+from ..labs import Case, Lab
+
+Command = Sequence["str | Path"]
+
+
+class Stage(ABC):
+    name: str  # as reports call it
+    variant: str  # stages with the same variant share one build of an answer
+    device = ""
+    tiers: tuple[str, ...] = ("small", "medium")
+    on_card = False
+    slowdown = 1.0  # multiplies the lab's time limit
+
+    def __init__(self, context: Context, lab: Lab) -> None:
+        self.context = context
+        self.lab = lab
+
+    @abstractmethod
+    def shared_parts(self) -> list[str]:
+        """The targets of common/build.mk that the build uses."""
+
+    @abstractmethod
+    def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
+        """Commands that turn the student's files, in the working folder, into `program`.
+
+        They list the files that they read in *.d. `parts` are the paths of shared_parts.
+        """
+
+    def cases(self) -> list[Case]:
+        return [case for case in self.lab.cases if case.tier in self.tiers]
+
+    def reference(self) -> str:
+        """The target that gives the expected results."""
+        return f"labs/{self.lab.name}/reference"
+
+    def command(self, program: Path, case: Case) -> Command:
+        return [program, *case.text.split(), f"seed={self.context.seed}"]
+
+    def variables(self, program: Path) -> Mapping[str, str]:
+        """Added to the program's environment."""
+        return {}
+
+    def limits(self, case: Case) -> process.Limits:
+        share = 1 / 3 if case.tier == "small" else 1
+        return process.Limits(self.lab.seconds * share * self.slowdown)
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Held while a program runs."""
+        return nullcontext()
+
+    def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:
+        """What a checker has written into the folder in which a case ran."""
+        return []
+
+    def execute(
+        self,
+        command: Command,
+        folder: Path,
+        limits: process.Limits,
+        variables: Mapping[str, str] | None = None,
+    ) -> process.Finished:
+        """Everything that compiles or runs a student's code goes through here."""
+        return process.run(command, folder, limits, {"TMPDIR": ".", **(variables or {})})
+
+
+@dataclass
+class Plan:
+    stages: list[Stage]  # in the order in which they judge
+    main: Stage  # the one that `make run` shows
+    unchecked: list[str] = field(default_factory=list)  # each check that cannot run, and why

@@ -1,0 +1,71 @@
+"""Grade the labs: diff each against its CPU version, and explain what is wrong."""
+
+from __future__ import annotations
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .. import context as contexts
+from ..context import Context, open_context, submission_folder
+from ..files import write_atomically
+from ..grader import grade_folder
+from ..labs import select_labs
+from ..options import Options
+from ..problems import Refusal
+from ..process import cores
+from ..report import lab_report, repeat_command, summary
+from ..results import LabResult, json_report
+from ..terminal import Progress, painter
+
+OPTIONS = {
+    "LAB": "one lab, by number or name, or several with commas",
+    **contexts.OPTIONS,
+    "JSON": "also write the report to this file",
+    "STRICT": "1 makes an untouched lab fail the command",
+}
+
+
+def _json_path(options: Options) -> Path | None:
+    path = options.path("JSON")
+    if path and path.exists() and not path.is_file():
+        raise Refusal(f"JSON={path} is not a plain file.")
+    if path and path.suffix.lower() in (".cu", ".c", ".cl", ".h"):
+        raise Refusal(f"JSON={path} would write over source code; name a .json file.")
+    return path
+
+
+def _grade_all(context: Context, names: list[str], options: Options) -> list[LabResult]:
+    """Grades in parallel, and reports in order."""
+    submission = submission_folder(options)
+    paint = painter(sys.stdout)
+    results = []
+    with ThreadPoolExecutor(cores()) as pool:
+        jobs = {name: pool.submit(grade_folder, context, name, submission) for name in names}
+
+        def describe() -> str:
+            running = ", ".join(name for name, job in jobs.items() if job.running())
+            return (
+                f"{sum(job.done() for job in jobs.values())} of {len(jobs)} graded; now {running}"
+            )
+
+        with Progress(describe) as progress:
+            for name, job in jobs.items():
+                result, answer = job.result()
+                results.append(result)
+                repeat = repeat_command(name, context.seed, options)
+                if text := lab_report(result, answer, repeat, paint):
+                    progress.print(text)
+    return results
+
+
+def main(options: Options) -> int:
+    names = select_labs(options.text("LAB"))
+    json_path = _json_path(options)
+    fine = ("passed",) if options.flag("STRICT") else ("passed", "todo")
+    with open_context(options) as context:
+        results = _grade_all(context, names, options)
+    if json_path:
+        write_atomically(json_path, json_report(results, context.seed))
+    print(summary(results, painter(sys.stdout)))
+    return 0 if all(result.status in fine for result in results) else 1

@@ -1,0 +1,87 @@
+"""What tests share: they drive the workbook through make, as its users do."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from grading import process
+from grading.files import ROOT, locked
+from grading.helpers import Helpers
+
+
+def make(*arguments, root=ROOT, variables=None, **how):
+    """Runs make in the workbook and returns the finished process, with its output as text."""
+    return subprocess.run(
+        ["make", "-s", *map(str, arguments)],
+        cwd=root,
+        env=process.environment(variables),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+        **{"stdin": subprocess.DEVNULL} if "input" not in how else {},
+        **how,
+    )
+
+
+def solution(lab, file="lab.cu"):
+    return (ROOT / "solutions" / lab / file).read_text(encoding="utf-8")
+
+
+def skeleton(lab, file="lab.cu"):
+    return (ROOT / "labs" / lab / ".skeleton" / file).read_text(encoding="utf-8")
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return unittest.skipIf(missing, f"needs {', '.join(missing)}")
+
+
+def add_tests(test_class, check, subjects):
+    """Makes one test of `check(self, subject)` for each (name, subject), to run in parallel."""
+    for name, subject in subjects:
+        setattr(test_class, f"test_{name}", lambda self, subject=subject: check(self, subject))
+
+
+class WorkbookTest(unittest.TestCase):
+    """Gives each test a folder, whose name has a space and Chinese in it."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name) / "我的 作业"
+        self.folder.mkdir()
+
+    def submit(self, lab, source, file="lab.cu"):
+        """Saves an answer in self.folder, and returns its path."""
+        path = self.folder / lab / file
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(source.encode() if isinstance(source, str) else source)
+        return path
+
+    def grade(self, *arguments, **how):
+        """Grades self.folder without a GPU, unless the arguments say otherwise.
+
+        Returns the finished make and the labs of its JSON report.
+        """
+        report = self.folder / "report.json"
+        report.unlink(missing_ok=True)
+        defaults = [f"SUBMISSION={self.folder}", "BACKEND=sim", f"JSON={report}"]
+        run = make("grade", *defaults, *arguments, **how)
+        self.assertTrue(report.exists(), run.stdout + run.stderr)
+        return run, json.loads(report.read_text())["labs"]
+
+    def copy_workbook(self):
+        """A workbook of this test's own, with untouched labs, and with the helpers ready built."""
+        copy = self.folder / "work book"
+        skipped = shutil.ignore_patterns(".git", ".*_cache", "build", "tests", "__pycache__")
+        shutil.copytree(ROOT, copy, ignore=skipped)
+        for folder in copy.glob("labs/*/.skeleton"):
+            shutil.copytree(folder, folder.parent, dirs_exist_ok=True)
+        helpers = Helpers()
+        with locked(helpers.folder / "lock"):
+            shutil.copytree(helpers.folder, copy / helpers.folder.relative_to(ROOT))
+        return copy
