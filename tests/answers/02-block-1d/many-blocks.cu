@@ -1,0 +1,12 @@
+// expect: failed lab-rule
+// Many blocks of one thread.
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+void add_block_1d(const float *a, const float *b, float *c, int n, int threads) {
+    add<<<threads, 1>>>(a, b, c, n);  // <- here
+}

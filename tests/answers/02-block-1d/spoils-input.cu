@@ -1,0 +1,12 @@
+// expect: failed wrong-output
+// The sum is made in a, which belongs to the caller.
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    int i = threadIdx.x;
+    if (i < n) c[i] = ((float *)a)[i] += b[i];
+}
+
+void add_block_1d(const float *a, const float *b, float *c, int n, int threads) {
+    add<<<1, threads>>>(a, b, c, n);
+}

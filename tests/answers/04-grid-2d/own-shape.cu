@@ -1,0 +1,14 @@
+// expect: failed lab-rule
+// The shape is worked out from n.
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int i = y * gridDim.x * blockDim.x + x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+void add_grid_2d(const float *a, const float *b, float *c, int n,
+                 int grid_x, int grid_y, int block_x, int block_y) {
+    add<<<(n + 255) / 256, 256>>>(a, b, c, n);  // <- here
+}

@@ -1,0 +1,22 @@
+// expect: passed
+// Each element has a block of one thread.
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    c[blockIdx.x] = a[blockIdx.x] + b[blockIdx.x];
+}
+
+void vector_add(const float *a, const float *b, float *c, int n) {
+    size_t bytes = n * sizeof(float);
+    float *d_a, *d_b, *d_c;
+    cudaMalloc(&d_a, bytes);
+    cudaMalloc(&d_b, bytes);
+    cudaMalloc(&d_c, bytes);
+    cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
+    add<<<n, 1>>>(d_a, d_b, d_c, n);
+    cudaMemcpy(c, d_c, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_a);
+    cudaFree(d_b);
+    cudaFree(d_c);
+}

@@ -1,0 +1,23 @@
+// expect: passed
+// Each thread takes 1000 adjacent elements.
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    for (int j = i * 1000; j < n && j < (i + 1) * 1000; j++) c[j] = a[j] + b[j];
+}
+
+void vector_add(const float *a, const float *b, float *c, int n) {
+    size_t bytes = n * sizeof(float);
+    float *d_a, *d_b, *d_c;
+    cudaMalloc(&d_a, bytes);
+    cudaMalloc(&d_b, bytes);
+    cudaMalloc(&d_c, bytes);
+    cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
+    add<<<n / 64000 + 1, 64>>>(d_a, d_b, d_c, n);
+    cudaMemcpy(c, d_c, bytes, cudaMemcpyDeviceToHost);
+    cudaFree(d_a);
+    cudaFree(d_b);
+    cudaFree(d_c);
+}

@@ -1,0 +1,26 @@
+// expect: passed
+// The kernel writes to mapped host memory.
+#include <string.h>
+#include "lab.h"
+
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+void vector_add(const float *a, const float *b, float *c, int n) {
+    size_t bytes = n * sizeof(float);
+    float *d_a, *d_b, *d_c, *h_c;
+    cudaMalloc(&d_a, bytes);
+    cudaMalloc(&d_b, bytes);
+    cudaHostAlloc(&h_c, bytes, cudaHostAllocMapped);
+    cudaHostGetDevicePointer(&d_c, h_c, 0);
+    cudaMemcpy(d_a, a, bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_b, b, bytes, cudaMemcpyHostToDevice);
+    add<<<(n + 255) / 256, 256>>>(d_a, d_b, d_c, n);
+    cudaDeviceSynchronize();
+    memcpy(c, h_c, bytes);
+    cudaFree(d_a);
+    cudaFree(d_b);
+    cudaFreeHost(h_c);
+}

@@ -1,0 +1,21 @@
+// expect: failed lab-rule
+// The chunked form gives each thread one element.
+#include "lab.h"
+
+__global__ void chunked(const float *a, const float *b, float *c, int n, int per_thread) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+__global__ void strided(const float *a, const float *b, float *c, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        c[i] = a[i] + b[i];
+}
+
+void add_chunked(const float *a, const float *b, float *c, int n, int per_thread) {
+    chunked<<<(n + 255) / 256, 256>>>(a, b, c, n, per_thread);  // <- here
+}
+
+void add_strided(const float *a, const float *b, float *c, int n, int blocks, int threads) {
+    strided<<<blocks, threads>>>(a, b, c, n);
+}

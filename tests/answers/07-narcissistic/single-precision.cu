@@ -1,0 +1,23 @@
+// expect: failed wrong-output
+// powf has too few digits.
+#include <stdio.h>
+#include <math.h>
+#include "lab.h"
+
+__host__ __device__ bool is_narcissistic(unsigned number) {
+    int digits = 0;
+    for (unsigned rest = number; rest; rest /= 10) digits++;
+    unsigned long long sum = 0;
+    for (unsigned rest = number; rest; rest /= 10) sum += (unsigned long long)powf(rest % 10, digits);
+    return sum == number;
+}
+
+__global__ void search(unsigned low, unsigned high) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < high - low && is_narcissistic(low + i)) printf("%u\n", low + i);
+}
+
+void print_narcissistic(unsigned low, unsigned high) {
+    search<<<(high - low) / 256 + 1, 256>>>(low, high);
+    cudaDeviceSynchronize();
+}
