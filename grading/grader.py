@@ -72,6 +72,9 @@ class Grading:
         self._result.unchecked += plan.unchecked
         self._result.cases = len({case for stage in plan.stages for case in stage.cases()})
         for stage in plan.stages:
+            # A barrier that only some threads reach can hang a card.
+            if stage.on_card and any(finding.kind == "barrier" for finding in self._findings):
+                return
             try:
                 if not self._run(stage):
                     return

@@ -1,6 +1,7 @@
 """What tests share: they drive the workbook through make, as its users do."""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -74,6 +75,12 @@ class WorkbookTest(unittest.TestCase):
         self.assertTrue(report.exists(), run.stdout + run.stderr)
         return run, json.loads(report.read_text())["labs"]
 
+    def skip_if_not_installed(self, result):
+        """A user may lack OpenCL or OpenGL. CI installs everything, so there nothing is skipped."""
+        reason = result["reason"] or ""
+        if "make setup" in reason and not os.environ.get("CI"):
+            self.skipTest(reason)
+
     def copy_workbook(self):
         """A workbook of this test's own, with untouched labs, and with the helpers ready built."""
         copy = self.folder / "work book"
@@ -82,6 +89,7 @@ class WorkbookTest(unittest.TestCase):
         for folder in copy.glob("labs/*/.skeleton"):
             shutil.copytree(folder, folder.parent, dirs_exist_ok=True)
         helpers = Helpers()
+        helpers.need("compare", "rewrite", "libdriver.a", "libsim.a")
         with locked(helpers.folder / "lock"):
             shutil.copytree(helpers.folder, copy / helpers.folder.relative_to(ROOT))
         return copy

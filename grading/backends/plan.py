@@ -9,6 +9,7 @@ from ..labs import Lab
 from ..problems import NotGraded
 from .card import cuda_probe, working_card
 from .nvcc import USUAL_CAPABILITY, Gpu, Nvcc
+from .sanitizer import sanitizer_stages
 from .simulator import Simulator
 from .stage import Plan
 
@@ -28,7 +29,11 @@ def _cuda_plan(context: Context, lab: Lab) -> Plan:
             raise NotGraded(f"{problem} BACKEND=sim grades without a GPU.") from None
         return _plan_without_card(context, lab, Plan([simulator], simulator, [f"GPU: {problem}"]))
     gpu = Gpu(context, lab, card)
-    return Plan([simulator, gpu], gpu)
+    try:
+        # The checker goes first, since it says where a case fails and not just that it does.
+        return Plan([simulator, *sanitizer_stages(context, lab, card), gpu], gpu)
+    except NotGraded as problem:
+        return Plan([simulator, gpu], gpu, [f"compute-sanitizer: {problem}"])
 
 
 def _plan_without_card(context: Context, lab: Lab, plan: Plan) -> Plan:

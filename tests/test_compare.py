@@ -1,0 +1,115 @@
+"""The comparer, built with ASan and UBSan, against a model of it on seeded random results."""
+
+import math
+import random
+import struct
+import subprocess
+from collections import Counter
+
+from .sim.support import SANITIZERS, build
+from .support import WorkbookTest
+
+POISON = struct.pack("<I", 0xFFA5A5A5)
+FLOAT, INT, LONG_LONG, TEXT = 0, 1, 4, 5
+
+
+def results(*records):
+    """Each record is (element, name, [each value's bytes])."""
+    body = b"".join(
+        f"{element} {len(values)} {name}\n".encode() + b"".join(values)
+        for element, name, values in records
+    )
+    return b"results 1\n" + body + b"end\n"
+
+
+def floats(*values):
+    return [struct.pack("<f", value) for value in values]
+
+
+class Comparer(WorkbookTest):
+    def compare(self, mode, expected, actual, *rest):
+        paths = [self.folder / "expected", self.folder / "actual"]
+        for path, data in zip(paths, (expected, actual)):
+            path.write_bytes(data)
+        command = [build("compare", SANITIZERS), mode, *paths, *map(str, rest)]
+        run = subprocess.run(command, capture_output=True, encoding="latin-1", check=False)
+        self.assertEqual(run.stderr, "")
+        return run.returncode, run.stdout
+
+    def compare_arrays(self, expected, actual, tolerance=(0, 0, 0)):
+        return self.compare("arrays", results(*expected), results(*actual), *tolerance)
+
+    def test_arrays_match_the_model(self):
+        rng = random.Random(1)
+        verdicts = Counter()
+        for _ in range(80):
+            absolute, relative, outliers = tolerance = rng.choice(
+                [(0, 0, 0), (0.5, 0, 0), (0, 2**-6, 0), (0, 0, 0.25)]
+            )
+            want = [rng.randrange(-400, 400) / 4 for _ in range(rng.randint(1, 40))]
+            got = list(want)
+            for _ in range(rng.randint(0, 3)):
+                i = rng.randrange(len(want))
+                got[i] = rng.choice([want[i] + 0.25, want[i] - 3, math.nan, math.inf, None])
+            hopeless = [i for i, value in enumerate(got) if value is None or math.isnan(value)]
+            wrong = [
+                i
+                for i, value in enumerate(got)
+                if i in hopeless or abs(value - want[i]) > absolute + relative * abs(want[i])
+            ]
+            packed = [POISON if value is None else floats(value)[0] for value in got]
+            status, text = self.compare_arrays(
+                [(FLOAT, "c", floats(*want))], [(FLOAT, "c", packed)], tolerance
+            )
+            self.assertEqual(status, bool(hopeless) or len(wrong) > outliers * len(want), got)
+            verdicts[status] += 1
+            if status:
+                self.assertIn(f"{len(wrong)} of {len(want)} results", text)
+                self.assertIn(f"c[{wrong[0]}]: expected {want[wrong[0]]:g}, got", text)
+        self.assertGreater(min(verdicts[0], verdicts[1]), 10)
+
+    def test_lines_match_the_model(self):
+        rng = random.Random(2)
+        for _ in range(60):
+            want = [str(rng.randrange(12)) for _ in range(rng.randint(0, 8))]
+            got = [line for line in want if rng.random() < 0.9]
+            got += [str(rng.randrange(12)) for _ in range(rng.choice([0, 0, 2]))]
+            missing, extra = Counter(want) - Counter(got), Counter(got) - Counter(want)
+            got += ["", "a banner"]
+            rng.shuffle(got)
+            actual = rng.choice(["\n", "\r\n", " \n"]).join(got)
+            status, text = self.compare(
+                "lines", "\n".join(want).encode(), actual.encode(), "^[0-9]+$"
+            )
+            self.assertEqual(status, bool(missing or extra), (want, got))
+            if status:
+                self.assertIn(f"{sum(missing.values())} missing, {sum(extra.values())} extra", text)
+
+    def test_damaged_results_never_pass(self):
+        rng = random.Random(3)
+        whole = results((INT, "bins", [struct.pack("<i", i + 1) for i in range(5)]))
+        for _ in range(60):
+            cut = rng.randrange(len(whole))
+            damaged = rng.choice([whole[:cut], whole[:cut] + b"\xff9 " + whole[cut:]])
+            self.assertEqual(self.compare("arrays", whole, damaged, 0, 0, 0)[0], 1, damaged)
+
+    def test_an_unwritten_tail_is_named(self):
+        _, text = self.compare_arrays(
+            [(FLOAT, "c", floats(1, 2, 3))], [(FLOAT, "c", [*floats(1, 2), POISON])]
+        )
+        self.assertIn("c[2]: expected 3, got nothing (never written)", text)
+        self.assertIn("The first 2 are right", text)
+
+    def test_large_numbers_and_text_are_exact(self):
+        def facts(memory, name):
+            letters = [bytes([letter]) for letter in name]
+            return [(LONG_LONG, "memory", [struct.pack("<q", memory)]), (TEXT, "name", letters)]
+
+        right = facts(2**62, b"A1")
+        self.assertEqual(self.compare_arrays(right, right), (0, ""))
+        self.assertEqual(self.compare_arrays(right, facts(2**62 + 1, b"A1"))[0], 1)
+        self.assertEqual(
+            self.compare_arrays(right, facts(2**62, b"A")), (1, 'name: expected "A1", got "A"\n')
+        )
+        self.assertEqual(self.compare_arrays(right, right[:1])[0], 1)
+        self.assertEqual(self.compare_arrays(right[:1], right)[0], 1)

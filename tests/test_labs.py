@@ -1,0 +1,69 @@
+"""Every lab: its solution passes, and its skeleton builds cleanly, fails, and differs from the
+solution only at the TODOs."""
+
+import re
+import shutil
+
+from grading.files import SOLUTIONS
+from grading.labs import lab_names, load_lab
+
+from .support import WorkbookTest, add_tests, skeleton, solution
+
+TODO = re.compile(r"^ *// TODO \d+:.*\n(?: *//.*\n)*", re.MULTILINE)
+CLANG = ("CC=clang", "CXX=clang++")
+
+
+def only_todos_differ(gaps, filled):
+    """True when `filled` is `gaps` with something other than a TODO in each TODO's place."""
+    pattern = "(?:.*\n)+?".join(map(re.escape, TODO.split(gaps)))
+    return "TODO" not in filled and re.fullmatch(pattern, filled) is not None
+
+
+class Labs(WorkbookTest):
+    def grade_lab(self, name, *arguments):
+        if "CC=clang" in arguments and not shutil.which("clang++"):
+            self.skipTest("needs clang")
+        run, [result] = self.grade(f"LAB={name}", *arguments)
+        self.skip_if_not_installed(result)
+        self.assertEqual([n for n in result["notes"] if "compiler warns" in n["message"]], [])
+        return run, result
+
+    def solution_passes(self, name, *compilers):
+        run, result = self.grade_lab(name, f"SUBMISSION={SOLUTIONS}", *compilers)
+        self.assertEqual(result["status"], "passed", run.stdout)
+        self.assertEqual((run.returncode, result["score"]), (0, load_lab(name).points))
+
+    def skeleton_fails(self, name, *compilers):
+        # An untouched skeleton is not run at all, so touch it.
+        for file in load_lab(name).files:
+            self.submit(name, skeleton(name, file) + "// Not done yet.\n", file)
+        run, result = self.grade_lab(name, *compilers)
+        self.assertEqual(result["status"], "failed", run.stdout)
+        self.assertNotIn("build-error", [finding["kind"] for finding in result["findings"]])
+        self.assertNotEqual(run.returncode, 0)
+
+    def differs_at_todos(self, name):
+        for file in load_lab(name).files:
+            gaps, filled = skeleton(name, file), solution(name, file)
+            self.assertTrue(TODO.search(gaps), file)
+            self.assertTrue(only_todos_differ(gaps, filled), file)
+
+    def is_complete(self, name):
+        lab = load_lab(name)
+        self.assertIn("make grade LAB=", (lab.folder / "README.md").read_text(encoding="utf-8"))
+        self.assertGreaterEqual(len(lab.hints), 2)
+
+    def test_a_change_away_from_the_todos_is_seen(self):
+        gaps = "one\n    // TODO 1: Fill it. (1 line)\n\ntwo\n"
+        self.assertTrue(only_todos_differ(gaps, "one\n    x;\n    y;\n\ntwo\n"))
+        self.assertFalse(only_todos_differ(gaps, "one\n    x;\n\nthree\n"))
+
+
+for label, check in {
+    "solution": Labs.solution_passes,
+    "solution_clang": lambda self, name: self.solution_passes(name, *CLANG),
+    "skeleton": Labs.skeleton_fails,
+    "todos": Labs.differs_at_todos,
+    "complete": Labs.is_complete,
+}.items():
+    add_tests(Labs, check, ((f"{label}_{name}", name) for name in lab_names()))

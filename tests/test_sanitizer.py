@@ -1,0 +1,42 @@
+"""compute-sanitizer's reports become findings. The logs are the first lines of real ones, from
+CUDA 13.0 on an H200."""
+
+import unittest
+
+from grading.answers import Answer
+from grading.backends.sanitizer import sanitizer_findings
+from grading.files import ROOT
+
+from .support import add_tests
+
+EXPECTED = {
+    "memcheck-clean": [],
+    "memcheck-global-read": [("out-of-bounds", 5, "past the end of an array of 1,028 bytes")],
+    "memcheck-shared-write": [("out-of-bounds", 7, "writes shared memory")],
+    "memcheck-host-pointer": [("wrong-memory", 5, "thread (0,0,0) of block (0,0,0) reads")],
+    "memcheck-bad-launch": [("api-error", None, "cudaErrorInvalidValue")],
+    "memcheck-reversed-copy": [("api-error", None, "cudaMemcpy failed")],
+    "memcheck-leak": [("leak", None, "1,028 bytes")],
+    "initcheck-uninitialized": [("uninitialized", 5, "nothing has written")],
+    "racecheck-race": [("race", 10, "a write on line 10 and a read on line 11")],
+    "synccheck-divergent-barrier": [("barrier", 13, "thread (1,0,0)")],
+}
+
+
+def findings_of(name):
+    log = (ROOT / "tests/recorded/sanitizer" / f"{name}.txt").read_text()
+    return sanitizer_findings(log, Answer("bugs", {"bugs.cu": b""}, {"bugs.cu": "bugs.cu"}))
+
+
+class Reports(unittest.TestCase):
+    def check(self, name):
+        findings = findings_of(name)
+        self.assertEqual([(f.kind, f.line) for f in findings], [e[:2] for e in EXPECTED[name]])
+        for finding, (_, _, words) in zip(findings, EXPECTED[name]):
+            self.assertIn(words, finding.message)
+
+    def test_many_threads_are_one_finding(self):
+        self.assertEqual([f.threads for f in findings_of("memcheck-host-pointer")], [2])
+
+
+add_tests(Reports, Reports.check, ((name, name) for name in EXPECTED))
