@@ -13,32 +13,41 @@ shift 3
 CXX=${CXX:-c++}
 log=$object.log
 export LC_ALL=C # the compiler's messages are searched, so they must be in English
-trap 'rm -f -- "$object.ii" "$object.host.ii" "$object.sim.ii" "$log"' EXIT
+# A cluster's CUDA module puts the real headers on CPATH, which is searched before the simulator's.
+[ -z "${CPATH-}" ] || export CPLUS_INCLUDE_PATH="$CPATH${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}"
+unset CPATH
+trap 'rm -f -- "$object.ii" "$object.host.ii" "$object.host.d" "$object.sim.ii" "$log"' EXIT
 rm -f -- "$object"
 
 preprocess() {
     $CXX -E -x c++ -std=gnu++17 -U_FORTIFY_SOURCE -D__CUDACC__ -D__NVCC__ \
         -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -isystem "$here/include" \
         -include "$here/include/sim_prelude.h" -MD -MF "$object.d" -MQ "$object" \
-        "$@" "$source" 2>"$log"
+        "$@" "$source" >"$object.ii" 2>"$log"
+}
+
+stop_if_unsupported() {
+    awk -f "$here/unsupported.awk" "$here/unsupported.txt" "$@" >&2 && exit 3
 }
 
 # A name or a header that the compiler misses may be real CUDA, and so no fault of the program.
 fail() {
-    awk -f "$here/unsupported.awk" "$here/unsupported.txt" "$log" >&2 && exit 3
+    stop_if_unsupported "$object.ii" "$log"
     cat -- "$log" >&2
     exit "$(($1 == 1 ? 1 : 2))"
 }
 
-if preprocess "$@" -DSIM_ONE_PASS -o "$object.ii"; then
-    "$rewriter" "$object.ii" >"$object.sim.ii"
-else
-    preprocess "$@" -o "$object.host.ii" || fail $?
+host_text=
+if ! preprocess "$@" -DSIM_ONE_PASS; then
+    host_text=$object.host.ii
+    preprocess "$@" || fail $?
+    mv -- "$object.ii" "$host_text"
     mv -- "$object.d" "$object.host.d"
-    preprocess "$@" -D__CUDA_ARCH__=900 -o "$object.ii" || fail $?
-    cat -- "$object.host.d" >>"$object.d" && rm -- "$object.host.d"
-    "$rewriter" "$object.ii" "$object.host.ii" >"$object.sim.ii"
+    preprocess "$@" -D__CUDA_ARCH__=900 || fail $?
+    cat -- "$object.host.d" >>"$object.d"
 fi
+stop_if_unsupported "$object.ii"
+"$rewriter" "$object.ii" ${host_text:+"$host_text"} >"$object.sim.ii"
 status=$?
 cat -- "$log" >&2
 [ $status = 0 ] || exit "$((status > 3 ? 2 : status))"

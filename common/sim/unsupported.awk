@@ -1,7 +1,7 @@
-# awk -f unsupported.awk unsupported.txt COMPILER_MESSAGES
+# awk -f unsupported.awk unsupported.txt TEXT.ii [MESSAGES]
 #
-# Finds the first header or name that the compiler missed and that is real CUDA. Prints
-# `PATH:LINE: unsupported: NAME` and succeeds; fails when there is none.
+# Finds the first use of real CUDA that the simulator lacks. It reads preprocessed text, and the
+# compiler's messages. Prints `PATH:LINE: unsupported: NAME` and succeeds; fails when there is none.
 
 function report(place, name,    i) {
     for (i = 1; i <= count; i++) {
@@ -27,22 +27,23 @@ NR == FNR {
     next
 }
 
-# Some distributions put the toolkit's headers in /usr/include. They are found, and do not compile.
-# gcc lists includers from the innermost outwards and clang inwards, so keep both ends of the chain.
-sub(/^(In file included| +) from /, "") {
-    if (/^\/usr\/(local\/)?include\/|\/cuda[^\/]*\/.*include\//) toolkit[++depth] = $0
-    else includer = place_of($0)
-    next
-}
-
-/: (fatal )?error: / {
-    toolkit[++depth] = $0
-    for (i = 1; includer != "" && i <= depth; i++) {
-        header = place_of(toolkit[i])
-        if (sub(/^.*\/include\/(cccl\/)?/, "", header) && sub(/:[0-9]+$/, "", header))
-            report(includer, header)
+# Where the toolkit is installed its headers may be found, but they need nvcc. A line marker reads
+# `# LINE "PATH" FLAGS`, in which flag 3 marks a system header.
+FILENAME ~ /\.ii$/ {
+    if (!/^# [0-9]+ "/) {
+        line++
+        next
     }
-    depth = 0
+    was_in_header = in_header
+    in_header = /" ([12] )?3( 4)?$/
+    includer = path ":" line
+    line = $2
+    path = $0
+    gsub(/^[^"]*"|"[^"]*$/, "", path)
+    header = path
+    if (in_header && !was_in_header && sub(/^.*\/include\/(cccl\/)?/, "", header))
+        report(includer, header)
+    next
 }
 
 /: fatal error: .*: No such file/ {
@@ -55,8 +56,7 @@ sub(/^(In file included| +) from /, "") {
 /error: .*(file not found|not (been )?declared|undeclared|not name a type|unknown type|no template named|no arguments to|incomplete type|no member named|no type named)/ {
     message = $0
     sub(/^.*error: /, "", message)
-    if (sub(/^.*no member named /, "", message) || match(message, /'/)) {
-        split(message, quoted, "'")
+    if (split(message, quoted, "'") > 2) {
         name = quoted[2]
         sub(/^(struct|enum) /, "", name)
         sub(/ .*$/, "", name)

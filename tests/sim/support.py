@@ -1,6 +1,5 @@
 """Builds CUDA programs for the simulator, and runs them, for the tests."""
 
-import fcntl
 import functools
 import json
 import os
@@ -11,7 +10,9 @@ import unittest
 from dataclasses import dataclass, field
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from grading.files import ROOT, locked
+from grading.helpers import Helpers
+
 COMPILE = ROOT / "common/sim/compile.sh"
 CXX = os.environ.get("CXX", "g++")
 SANITIZERS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -34,25 +35,21 @@ class Outcome:
 @functools.cache
 def build(target, extra_flags=""):
     """The path of one of common/build.mk's products, such as "rewrite" or "libsim.a"."""
-    folder = Path(
-        "build/helpers/tests-sanitized" if extra_flags else "build/helpers/tests"
-    )
-    (ROOT / folder).mkdir(parents=True, exist_ok=True)
+    if not extra_flags:
+        return Helpers().need(target)[0]
+    folder = Path("build/helpers/sanitized")
     command = ["make", "-s", "-j2", "-f", "common/build.mk", f"B={folder}"]
     command += [f"EXTRA_CFLAGS={extra_flags}", str(folder / target)]
-    with open(ROOT / folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        subprocess.run(
-            command, cwd=ROOT, env={**os.environ, "MAKEFLAGS": ""}, check=True
-        )
+    with locked(ROOT / folder / "lock"):
+        subprocess.run(command, cwd=ROOT, env={**os.environ, "MAKEFLAGS": ""}, check=True)
     return ROOT / folder / target
 
 
 def need(program):
-    """Skips the test where this program is not installed."""
+    """The path of this program. Skips the test where it is not installed."""
     if not shutil.which(program):
         raise unittest.SkipTest(f"{program} is not installed")
-    return program
+    return shutil.which(program)
 
 
 def execute(command, env=None, timeout=120, cwd=None):
@@ -94,11 +91,7 @@ def line_of(addresses, program, source):
 
 
 def read_findings(path, program, source):
-    records = (
-        [json.loads(line) for line in path.read_text().splitlines()]
-        if path.exists()
-        else []
-    )
+    records = [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
     findings = [record for record in records if "kind" in record]
     for finding in findings:
         finding["line"] = line_of(finding.get("site", []), program, source)
@@ -110,18 +103,14 @@ def run_file(source, cxx=CXX, flags=(), env=None, sanitized=False):
     """Builds and runs a stand-alone program. One that does not build fails the test."""
     library = build("libsim.a", SANITIZERS if sanitized else "")
     with tempfile.TemporaryDirectory() as folder:
-        object_file, program, findings = (
-            Path(folder, name) for name in ("a.o", "a", "findings")
-        )
+        object_file, program, findings = (Path(folder, name) for name in ("a.o", "a", "findings"))
         step = compile_file(source, object_file, cxx, flags)
         if step.status == 0:
             link = [cxx, "-no-pie", object_file, library, "-lm", "-o", program]
             step = execute(link + (SANITIZERS.split() if sanitized else []))
         if step.status != 0:
             raise AssertionError(f"{source} does not build:\n{step.stderr}")
-        outcome = execute(
-            [program], {"LAB_FINDINGS": str(findings), **(env or {})}, cwd=folder
-        )
+        outcome = execute([program], {"LAB_FINDINGS": str(findings), **(env or {})}, cwd=folder)
         outcome.findings = read_findings(findings, program, Path(source))
         return outcome
 

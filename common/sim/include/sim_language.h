@@ -43,9 +43,15 @@ static const int warpSize = 32;
 namespace sim_cuda
 {
 
+// Stands in for __CUDA_ARCH__ in a function that both sides call.
+SIM_UNWATCHED constexpr bool on_device()
+{
+    return !__builtin_is_constant_evaluated() && sim_in_kernel();
+}
+
 // ---- Launches ----
 
-SIM_UNWATCHED void configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
+SIM_UNWATCHED void configure(dim3 grid, dim3 block = 1, size_t shared_bytes = 0,
                              cudaStream_t stream = 0)
 {
     sim_configure(grid, block, shared_bytes, stream);

@@ -44,18 +44,17 @@ static Token *configuration_end(Token *launch)
     return NULL;
 }
 
+void report_launch_syntax(const Token *token)
+{
+    report_error(token, "a launch is written kernel<<<blocks, threads>>>(arguments), with three "
+                        "brackets on each side, and () even when there are no arguments");
+}
+
 static void rewrite_launch(Token *launch)
 {
     Token *kernel = kernel_start(launch), *end = configuration_end(launch);
     if (kernel == launch || !end) {
-        report_error(launch,
-                     "a launch is written kernel<<<blocks, threads>>>(arguments), with "
-                     "three brackets on each side, and () even when there are no arguments");
-        return;
-    }
-    if (!find_within(launch, end, ",")) {
-        report_error(launch, "a launch needs two sizes between <<< and >>>: the number of blocks, "
-                             "and the number of threads in each");
+        report_launch_syntax(launch);
         return;
     }
     erase(kernel, launch + 2);

@@ -44,10 +44,10 @@ static void add_function(Program *program, Function function, Scope scope)
 static unsigned variable_meaning(Token *first, Token *first_name, const Token *name)
 {
     bool is_array = is(name + 1, "[");
-    if (has(first, first_name, "typedef using constexpr __managed__ __shared__"))
-        return OTHER_MEANING;
+    if (has(first, first_name, "typedef using __managed__ __shared__")) return OTHER_MEANING;
     if (has(first, first_name, "__device__ __constant__"))
         return is_array ? DEVICE_ARRAY : DEVICE_SCALAR;
+    if (has(first, first_name, "constexpr")) return is_array ? HOST_TABLE : OTHER_MEANING;
     return has(first, first_name, "const") && !is_array ? OTHER_MEANING : HOST_VARIABLE;
 }
 

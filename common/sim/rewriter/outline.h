@@ -10,9 +10,10 @@ typedef enum {
     DEVICE_FUNCTION = 1 << 1, // a __host__ __device__ function has both
     KERNEL = 1 << 2,
     HOST_VARIABLE = 1 << 3,
-    DEVICE_ARRAY = 1 << 4,
-    DEVICE_SCALAR = 1 << 5,
-    OTHER_MEANING = 1 << 6, // a constant, a member, a type: anything that either side may use
+    HOST_TABLE = 1 << 4, // a constexpr array
+    DEVICE_ARRAY = 1 << 5,
+    DEVICE_SCALAR = 1 << 6,
+    OTHER_MEANING = 1 << 7, // a constant, a member, a type: anything that either side may use
 } Meaning;
 
 typedef struct {

@@ -41,7 +41,7 @@ static void merge_bodies(const Function *device, const Function *host)
     Token *open = device->body, *close = open->partner;
     if (strcmp(spell(open, device->end), spell(host->body, host->end)) == 0) return;
     if (device->meaning & DEVICE_FUNCTION) {
-        insert_before(open, "{ if (!__builtin_is_constant_evaluated() && sim_in_kernel()) ");
+        insert_before(open, "{ if (sim_cuda::on_device()) ");
         insert_after(close, format(" else %s%s}", text_of_body(host->body), line_marker(close)));
     } else {
         erase(open, device->end);

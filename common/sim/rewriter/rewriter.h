@@ -9,6 +9,7 @@ void rewrite_kernel(const Function *kernel);
 
 // launches.c: turns each `kernel<<<...>>>(...)` into two calls.
 void rewrite_launches(const Source *source);
+void report_launch_syntax(const Token *token);
 
 // variables.c: turns variables in CUDA's memory spaces into references to the simulator's memory.
 void rewrite_file_variable(Declaration declaration);

@@ -51,9 +51,15 @@ static bool is_own_function(const Program *program, const Function *function, co
     return !may_be_local(function, name) && !headers_declare(&program->source, name->text);
 }
 
-static void check_launch(const Program *program, const Function *function, const Token *name)
+static void check_launch(const Program *program, const Function *function, const Token *name,
+                         const Token *brackets)
 {
     unsigned meaning = meaning_of(program, name);
+    if (!opens_launch(brackets)) {
+        if (meaning == KERNEL && !is(name - 1, "<<") && is_own_function(program, function, name))
+            report_launch_syntax(brackets);
+        return;
+    }
     if (meaning && !(meaning & ~(HOST_FUNCTION | DEVICE_FUNCTION)) && !may_be_local(function, name))
         report_error(name, "'%s' is not a kernel, so it cannot be launched: mark it __global__%s",
                      name->text, meaning & DEVICE_FUNCTION ? ", not __device__" : "");
@@ -83,6 +89,15 @@ static bool is_host_library(const Program *program, const Function *function, co
            !meaning_of(program, name) && !may_be_local(function, name);
 }
 
+static bool is_host_variable(const Function *function, const Token *name, unsigned meaning)
+{
+    // A constant expression may read an element of a constant array.
+    if (meaning == HOST_TABLE)
+        return name[2].kind != NUMBER && !may_be_local(function, name) &&
+               !find_within(function->body, function->end, "constexpr static_assert");
+    return meaning == HOST_VARIABLE && !may_be_local(function, name);
+}
+
 static void check_on_device(const Program *program, const Function *function, const Token *name,
                             bool is_call)
 {
@@ -98,7 +113,7 @@ static void check_on_device(const Program *program, const Function *function, co
                      "'%s' is a host function, and '%s' runs on the device. Mark '%s' "
                      "__device__, or __host__ __device__ if both sides call it",
                      name->text, function->name->text, name->text);
-    else if (!is_call && meaning == HOST_VARIABLE && !may_be_local(function, name))
+    else if (!is_call && is_host_variable(function, name, meaning))
         report_error(name,
                      "'%s' is a host variable, and '%s' runs on the device. Pass it as an "
                      "argument, or declare it __device__ or __constant__",
@@ -168,7 +183,7 @@ void check_spaces(const Program *program, const Function *function)
         if (is(at - 1, "::") && !is(at - 2, "std")) continue;
 
         Token *next = skip_angles(at + 1);
-        if (opens_launch(next)) check_launch(program, function, at);
+        if (is(next, "<<")) check_launch(program, function, at, next);
         if (is(next, "(")) check_call(program, function, at);
         if (on_device) check_on_device(program, function, at, is(next, "("));
         if (on_host) check_on_host(program, function, at, is(next, "("));

@@ -1,0 +1,123 @@
+"""What does not build: mistakes that nvcc refuses too, and features that the simulator lacks.
+
+In each program `//!` marks the line that the message must name.
+"""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.sim import support
+
+KERNEL = "__global__ void k(int *a, int n)"
+
+# Words of the message, and the program.
+MISTAKES = [
+    ("not a kernel", "void k() {}\nint main() { k<<<1, 1>>>(); } //!"),
+    ("not __device__", "__device__ void k() {}\nint main() { k<<<1, 1>>>(); } //!"),
+    ("launched, not called", "__global__ void add() {}\nint main() { add(); } //!"),
+    ("launched, not", "template <int> __global__ void k() {}\nint main() { k<1>(); } //!"),
+    ("must return void", "__global__ int k() { return 1; } //!"),
+    ("three brackets", "__global__ void k() {}\nint main() { k<<<1, 1>>>; } //!"),
+    ("three brackets", "__global__ void k() {}\nint main() { k<<<1, 1>>(); } //!"),
+    ("three brackets", "__global__ void k() {}\nint main() { k<<1, 1>>(); } //!"),
+    ("host function", f"int twice(int x);\n{KERNEL} {{\n*a = 2 * twice(n); //!\n}}"),
+    ("host function", f"int count(int);\n#include <vector>\n{KERNEL} {{ *a = count(n); }} //!"),
+    ("host function", f"int power(int);\n{KERNEL} {{ int x = 0, y = n * power(x); }} //!"),
+    ("host function", f"constexpr int f(int x) {{ return x; }}\n{KERNEL} {{ *a = f(n); }} //!"),
+    ("only on the host", f"{KERNEL} {{ *a = rand(); }} //!"),
+    ("Use printf", f"#include <iostream>\n{KERNEL} {{ std::cout << n; }} //!"),
+    ("Use printf", f'{KERNEL} {{ puts("hello"); }} //!'),
+    ("only on the host", f"#include <algorithm>\n{KERNEL} {{ *a = std::min(n, 1); }} //!"),
+    ("only on the host", f"{KERNEL} {{ cudaDeviceSynchronize(); }} //!"),
+    ("__device__ function", "__device__ int f() { return 1; }\nint main() { return f(); } //!"),
+    ("only on the device", "void k(int *a) {\na[threadIdx.x] = 1; //!\n}\nint main() { k(0); }"),
+    ("only on the device", "int main() { __syncthreads(); } //!"),
+    ("host variable", f"int scale = 2;\n{KERNEL} {{ *a = n * scale; }} //!"),
+    ("host variable", f"static int x, *y;\n{KERNEL} {{ y[0] = n; }} //!"),
+    ("host variable", f"const int powers[] = {{1, 10}};\n{KERNEL} {{ *a = powers[n]; }} //!"),
+    ("host variable", f"constexpr int tens[] = {{1, 10}};\n{KERNEL} {{ *a = tens[n]; }} //!"),
+    ("initializer", f"{KERNEL} {{ __shared__ int sum = 0; *a = sum; }} //!"),
+    ("initializer", f"{KERNEL} {{ __shared__ int bins[4] = {{0}}; *a = bins[n]; }} //!"),
+    ("must be a constant", f"{KERNEL} {{ __shared__ int s[n]; }} //!"),
+    ("must be a constant", f"{KERNEL} {{ __shared__ int s[2][blockDim.x]; }} //!"),
+    ("variable length", f"{KERNEL} {{ int m = n;\n__shared__ int s[m]; //!\n}}"),
+    ("variable length", f"{KERNEL} {{ int digits[n]; *a = digits[0] = 1; }} //!"),
+    ("needs a size", f"{KERNEL} {{ __shared__ int s[]; *a = s[0]; }} //!"),
+    ("declare it in a kernel", "int main() { __shared__ int s[4]; } //!"),
+    ("outside any function", f"{KERNEL} {{ __constant__ int c[4]; }} //!"),
+    ("__shfl_down_sync", f"{KERNEL} {{ *a = __shfl_down(n, 1); }} //!"),
+    ("atomicMax", "__global__ void k(float *a) { atomicMax(a, 1.0f); } //!"),
+    ("cudaMemCpy", "int main() { cudaMemCpy(0, 0, 0, cudaMemcpyDefault); } //!"),
+    ("__syncthread", f"{KERNEL} {{ __syncthread(); }} //!"),
+    ("threadIDx", f"{KERNEL} {{ *a = threadIDx.x; }} //!"),
+    ("cuda_runtim.h", "\n#include <cuda_runtim.h> //!"),
+    ("expected", f"{KERNEL} {{}}\nint main() {{\nk<<<1, 1>>>(0, 1) //!\nreturn 0; }}"),
+    ("argument", f"{KERNEL} {{}}\nint main() {{\nk<<<1,\n1>>>(0); //!\n}}"),
+]
+
+# The name in the message, and the program.
+LACKING = [
+    ("cooperative_groups.h", "\n#include <cooperative_groups.h> //!"),
+    ("thrust/device_vector.h", "#include <thrust/device_vector.h> //!"),
+    ("cublas_v2.h", '#include "cublas_v2.h" //!'),
+    ("cuda_fp16.h", "#include <cuda_fp16.h> //!"),
+    ("cudaTextureObject_t", "\n__global__ void k(cudaTextureObject_t t) {} //!"),
+    ("cudaGraph_t", "int main() {\ncudaGraph_t graph; //!\n}"),
+    ("cuInit", "#include <cuda.h>\nint main() { cuInit(0); } //!"),
+    ("cudaMemcpyPeer", "int main() { cudaMemcpyPeer(0, 0, 0, 1, 0); } //!"),
+    ("__vadd4", f"template <class T> {KERNEL} {{ *a = __vadd4(n, n); }} //!"),
+    ("inline PTX", f'{KERNEL} {{ asm volatile("mov.u32 %0, %%laneid;" : "=r"(n)); }} //!'),
+    ("launches from a kernel", f"{KERNEL} {{ if (n) k<<<1, 1>>>(a, n - 1); }} //!"),
+    ("a declaration that", "#ifdef __CUDA_ARCH__\nconst int side = 1; //!\n#endif\nint x;"),
+]
+
+
+def marked_line(text):
+    return text[: text.index("//!")].count("\n") + 1
+
+
+class Refusals(unittest.TestCase):
+    def check(self, programs, status, label, cxx=support.CXX):
+        for words, text in programs:
+            with self.subTest(text):
+                outcome = support.compile_text(text, cxx)
+                place = rf"program\.cu:{marked_line(text)}:(\d+:)? {label}: "
+                self.assertRegex(outcome.stderr, f"{place}.*{re.escape(words)}")
+                self.assertEqual(outcome.status, status, outcome.stderr)
+
+    def test_mistakes_are_build_errors(self):
+        self.check(MISTAKES, 1, "(fatal )?error")
+
+    def test_lacking_features_are_named(self):
+        self.check(LACKING, 3, "unsupported")
+
+    def test_lacking_features_are_named_from_clangs_messages(self):
+        self.check(LACKING[:8:2], 3, "unsupported", support.need("clang++"))
+
+    def test_an_installed_toolkit_header_that_does_not_compile_is_no_mistake(self):
+        with tempfile.TemporaryDirectory() as folder:
+            include = Path(folder, "cuda/include")
+            include.mkdir(parents=True)
+            (include / "cublas_v2.h").write_text('#include "inner.h"\n')
+            (include / "inner.h").write_text("struct dim3 {};\n")
+            source = Path(folder, "a.cu")
+            source.write_text("\n#include <cublas_v2.h>\n")
+            outcome = support.compile_file(source, f"{source}.o", flags=["-isystem", include])
+        self.assertIn(f"{source}:2: unsupported: cublas_v2.h", outcome.stderr)
+        self.assertEqual(outcome.status, 3)
+
+    def test_every_call_of_the_real_runtime_is_declared_or_listed_as_lacking(self):
+        toolkit = Path(support.need("nvcc")).resolve().parents[1] / "include/cuda_runtime_api.h"
+        if not toolkit.exists():
+            self.skipTest("the toolkit's headers are not beside nvcc")
+        sim = support.ROOT / "common/sim"
+        ours = "".join(path.read_text() for path in sim.glob("include/*.h"))
+        lines = (sim / "unsupported.txt").read_text().splitlines()
+        lacking = "|".join(word for line in lines if line[:1] == " " for word in line.split())
+        real = set(re.findall(r"CUDARTAPI (cuda\w+)\(", toolkit.read_text(errors="replace")))
+        self.assertIn("cudaMalloc", real)
+        real = {name for name in real if not name.startswith("cudaGraphics")}  # with OpenGL's calls
+        unknown = [name for name in real if name not in ours and not re.fullmatch(lacking, name)]
+        self.assertEqual(unknown, [])
