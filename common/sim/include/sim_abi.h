@@ -76,8 +76,10 @@ void sim_warp_source(const SimWarp *warp, unsigned lane);
 unsigned sim_active_mask(void);
 
 // Announces an atomic operation, which the caller then does in code that is not instrumented.
-// Returns the address to do it on: a harmless one when `address` is bad.
+// Returns the address to do it on. Where that could do harm, it ends the thread instead.
 void *sim_atomic(void *address, size_t size, int block_scope);
+// The same for atomicExch, which may be the first write to its address.
+void *sim_atomic_exchange(void *address, size_t size, int block_scope);
 void sim_fence(int block_scope);
 
 // Ends the program as not graded.

@@ -1,0 +1,166 @@
+#include "device.h"
+
+#include "devices/devices.h"
+#include "errors.h"
+#include "events.h"
+#include "printing.h"
+#include "transfers.h"
+#include "variables.h"
+
+enum { LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1 };
+
+typedef struct {
+    bool ready;
+    unsigned flags;
+    enum cudaFuncCache cache;
+    size_t limits[LIMIT_COUNT];
+} Settings;
+
+static int current;
+static Settings all_settings[SIM_MAX_DEVICES];
+
+static Settings *settings(void)
+{
+    static const Settings usual = {.ready = true,
+                                   .flags = cudaDeviceMapHost,
+                                   .limits = {[cudaLimitStackSize] = 1024,
+                                              [cudaLimitPrintfFifoSize] = 8650752,
+                                              [cudaLimitMallocHeapSize] = 8 << 20,
+                                              [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+                                              [cudaLimitMaxL2FetchGranularity] = 64}};
+    if (!all_settings[current].ready) all_settings[current] = usual;
+    return &all_settings[current];
+}
+
+int sim_current_device(void)
+{
+    return current;
+}
+
+const cudaDeviceProp *device_properties(void)
+{
+    return &sim_device(current)->properties;
+}
+
+size_t device_heap_limit(void)
+{
+    return settings()->limits[cudaLimitMallocHeapSize];
+}
+
+static cudaError_t end_wait(void)
+{
+    transfers_settle();
+    printing_flush();
+    return errors_surface();
+}
+
+cudaError_t device_wait(int device)
+{
+    timeline_host_join_device(device);
+    return end_wait();
+}
+
+cudaError_t device_wait_for(const Clock *clock)
+{
+    timeline_host_join(clock);
+    return end_wait();
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    if (!sim_device(device))
+        return sim_fail(cudaErrorInvalidDevice,
+                        "Devices are numbered from 0 to one less than cudaGetDeviceCount gives.",
+                        "cudaSetDevice asks for device %d, and there are %d", device,
+                        sim_device_count());
+    current = device;
+    return errors_enter();
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    RETURN_IF_FAILED(errors_need_result(device, "cudaGetDevice"));
+    *device = current;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags)
+{
+    if (flags & ~(unsigned)cudaDeviceMask)
+        return sim_fail(cudaErrorInvalidValue, NULL, "0x%x is no set of device flags", flags);
+    settings()->flags = flags | cudaDeviceMapHost;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags)
+{
+    RETURN_IF_FAILED(errors_need_result(flags, "cudaGetDeviceFlags"));
+    *flags = settings()->flags;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    ENTER_CALL();
+    return device_wait(current);
+}
+
+static bool goes_with_device(const Region *region)
+{
+    return region->device == current && region->owner != OWNER_VARIABLE &&
+           region->owner != OWNER_DRIVER;
+}
+
+cudaError_t cudaDeviceReset(void)
+{
+    Site site = site_here();
+    device_wait(current);
+    for (Region *region = TAILQ_FIRST(&sim_regions), *next; region; region = next) {
+        next = TAILQ_NEXT(region, link);
+        if (goes_with_device(region)) region_free(region, site);
+    }
+    variables_reset();
+    events_close(current);
+    timeline_close_streams(current);
+    errors_reset();
+    settings()->ready = false;
+    return cudaSuccess;
+}
+
+static cudaError_t check_limit(enum cudaLimit limit)
+{
+    if ((unsigned)limit < LIMIT_COUNT) return cudaSuccess;
+    return sim_fail(cudaErrorUnsupportedLimit, NULL, "there is no limit number %d", (int)limit);
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
+{
+    ENTER_CALL();
+    RETURN_IF_FAILED(check_limit(limit));
+    settings()->limits[limit] = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
+{
+    ENTER_CALL();
+    RETURN_IF_FAILED(errors_need_result(value, "cudaDeviceGetLimit"));
+    RETURN_IF_FAILED(check_limit(limit));
+    *value = settings()->limits[limit];
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference)
+{
+    ENTER_CALL();
+    settings()->cache = preference;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference)
+{
+    ENTER_CALL();
+    RETURN_IF_FAILED(errors_need_result(preference, "cudaDeviceGetCacheConfig"));
+    *preference = settings()->cache;
+    return cudaSuccess;
+}

@@ -1,0 +1,12 @@
+// The program's beginning and end: signals that would kill it silently, and what it leaves behind.
+#ifndef SIM_LIFETIME_H
+#define SIM_LIFETIME_H
+
+// May be called more than once.
+void lifetime_begin(void);
+
+// A driver makes the checks of the end itself, so that none are made at exit.
+void lifetime_leave_to_driver(void);
+void lifetime_report_leaks(void);
+
+#endif

@@ -1,0 +1,107 @@
+// The threads of the running block, and the scheduler that takes them in turn.
+//
+// Blocks run one after another. A thread runs until it ends or must wait; only then does the next
+// one need a stack of its own.
+#ifndef SIM_THREADS_H
+#define SIM_THREADS_H
+
+#include <string.h>
+
+#include "fiber.h"
+#include "sim_abi.h"
+#include "timeline.h"
+#include "trace.h"
+
+enum { WARP = 32, MAX_THREADS = 1024 };
+
+typedef enum {
+    THREAD_READY,
+    THREAD_AT_BARRIER,
+    THREAD_AT_WARP,        // a shuffle, a vote or __syncwarp
+    THREAD_AT_ACTIVE_MASK, // until the rest of its warp has stopped too
+    THREAD_SPINNING,       // polling memory; it runs again when no other thread can
+    THREAD_ENDED
+} ThreadState;
+
+typedef struct {
+    unsigned index;
+    uint3 position;
+    ThreadState state;
+    Fiber *fiber;
+    uint64_t steps;
+    Tick acquired;  // the newest hand-over that it has seen
+    Tick warp_sync; // its last __syncwarp
+
+    // Its last access to shared or global memory since a barrier.
+    const void *last_code, *last_read;
+
+    // What it waits at, or last did.
+    const void *wait_code, *barrier_code;
+    const char *wait_name; // a barrier's file, or a warp intrinsic
+    unsigned wait_detail;  // a barrier's line, or a mask
+
+    // What it may be polling.
+    const void *poll_address;
+    uint32_t poll_value, polls, poll_repeats;
+} Thread;
+
+typedef struct {
+    const SimKernel *kernel;
+    const void *arguments;
+    size_t arguments_size;
+    TraceLaunch *trace;
+    int number;
+    Tick tick, settled; // see timeline_settled
+    uint64_t blocks;
+    size_t shared_bytes; // dynamic, and the static arrays touched so far
+    size_t shared_limit;
+    bool damaged; // a thread was stopped, so the others may wait for it in vain
+} Launch;
+
+typedef struct {
+    uint64_t index;
+    unsigned size, started;
+    Tick tick, barrier;                // its first, and that of its last barrier
+    bool signals;                      // a thread has fenced or spun: volatile memory may be a flag
+    uint32_t gone[MAX_THREADS / WARP]; // lanes that have ended, or never were
+    Thread threads[MAX_THREADS];
+} Block;
+
+extern Launch sim_grid;
+extern Block sim_block;
+// Null on the host, and on any other thread that the program has started.
+extern _Thread_local Thread *sim_thread;
+extern _Thread_local uint64_t sim_steps;
+// Counts the threads that have ended and the barriers that were passed.
+extern uint64_t sim_progress;
+
+// Runs all blocks of sim_grid.
+void threads_run_grid(void);
+
+// Parks the running thread until thread_wake.
+void thread_wait(ThreadState state);
+void thread_wake(Thread *thread);
+// Ends the running thread, which cannot go on. A `fault` other than cudaSuccess is the kernel's.
+_Noreturn void thread_stop(cudaError_t fault);
+// Ends the whole launch.
+_Noreturn void threads_abandon(void);
+
+uint3 position_in(Shape shape, uint64_t index);
+
+static inline TraceThread thread_identity(const Thread *thread)
+{
+    return (TraceThread){sim_grid.number, thread->index, sim_block.index};
+}
+
+static inline uint32_t thread_lane_bit(const Thread *thread)
+{
+    return 1U << thread->index % WARP;
+}
+
+static inline bool threads_wait_alike(const Thread *a, const Thread *b)
+{
+    return a->wait_detail == b->wait_detail &&
+           (a->wait_name == b->wait_name || strcmp(a->wait_name, b->wait_name) == 0);
+}
+
+#endif
