@@ -1,4 +1,4 @@
-// expect: passed
+// expect: failed wrong-output
 // One thread prints a line of its own besides.
 #include <stdio.h>
 #include "lab.h"
