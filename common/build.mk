@@ -39,13 +39,21 @@ $(B)/labs/%/reference-cuda: labs/%/cpu.c $(B)/labs/%/main.o $(B)/common/backends
 		$(B)/common/backends/no_trace.o $(B)/libdriver.a
 	nvcc -Icommon -Xcompiler -no-pie -o $@.new $^ && mv $@.new $@
 
+# Changes when nvcc or its host compiler does, so that nothing built by an earlier one is trusted.
+$(B)/nvcc-identity: FORCE
+	@mkdir -p $(@D)
+	@{ nvcc --version; gcc --version; echo "$$NVCC_PREPEND_FLAGS $$NVCC_CCBIN"; } >$@.new 2>&1; \
+		cmp -s $@.new $@ || mv $@.new $@
+.PHONY: FORCE
+
 # nvcc knows where the toolkit's headers are.
-$(B)/common/backends/cuda.o: common/backends/cuda.c $(wildcard common/*.h common/backends/*.h)
+$(B)/common/backends/cuda.o: common/backends/cuda.c $(wildcard common/*.h common/backends/*.h) \
+		$(B)/nvcc-identity
 	@mkdir -p $(@D)
 	nvcc -O2 -Icommon -c $< -o $@
 
 # The stem is a compute capability, such as 90.
-$(B)/cuda-probe-%: common/probes/cuda.cu common/cuda_check.h
+$(B)/cuda-probe-%: common/probes/cuda.cu common/cuda_check.h $(B)/nvcc-identity
 	@mkdir -p $(@D)
 	nvcc -arch=sm_$* -Icommon -o $@.new $< && mv $@.new $@
 

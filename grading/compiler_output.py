@@ -6,6 +6,7 @@ import re
 import signal
 
 from .answers import Answer
+from .cuda_faults import nvcc_fault
 from .findings import NOTE, Finding
 from .problems import NotGraded, Rejected, Unsupported
 from .process import MIB, Finished
@@ -98,6 +99,9 @@ def build_failure(finished: Finished, answer: Answer) -> Exception:
         if match["severity"] == "unsupported":
             where = own_paths(f"{match['file']}:{match['line']}", answer)
             return Unsupported(f"{where}: the simulator lacks {match['text']}.")
-    if not _diagnostics(text, answer, "error") and (fault := MACHINE_FAULT.search(text)):
-        return NotGraded(fault[0])
+    if not _diagnostics(text, answer, "error"):
+        if fault := MACHINE_FAULT.search(text):
+            return NotGraded(fault[0])
+        if mend := nvcc_fault(text):
+            return NotGraded(mend)
     return Rejected(build_error(text, answer))

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import process
+from .. import cuda_faults, process
 from ..context import Context
 from ..files import BUILD, locked
 from ..problems import NotGraded
@@ -21,6 +21,7 @@ CAPABILITY_ATTRIBUTES = (75, 76)
 class Card:
     name: str
     capability: int  # 90 for 9.0
+    driver_cuda: int  # the newest CUDA that its driver runs: 12040 for 12.4
 
 
 def card_turn() -> AbstractContextManager[None]:
@@ -33,26 +34,28 @@ def first_card() -> Card:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        raise NotGraded("There is no NVIDIA driver here.") from None
+        raise NotGraded(cuda_faults.no_driver()) from None
     device = ctypes.c_int()
     if error := driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), 0):
-        raise NotGraded(f"The NVIDIA driver finds no usable card (error {error}).")
+        raise NotGraded(cuda_faults.driver_fault(error))
     name = ctypes.create_string_buffer(256)
     driver.cuDeviceGetName(name, len(name), device)
-    major, minor = ctypes.c_int(), ctypes.c_int()
+    major, minor, version = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
+    driver.cuDriverGetVersion(ctypes.byref(version))
     for value, attribute in zip((major, minor), CAPABILITY_ATTRIBUTES):
         driver.cuDeviceGetAttribute(ctypes.byref(value), attribute, device)
-    return Card(name.value.decode(errors="replace"), 10 * major.value + minor.value)
+    return Card(name.value.decode(errors="replace"), 10 * major.value + minor.value, version.value)
 
 
 def cuda_probe(context: Context, capability: int) -> Path:
     """The known-good program. That it builds shows that nvcc works."""
     if not shutil.which("nvcc"):
-        raise NotGraded(
-            "nvcc is not on the PATH. Install the CUDA Toolkit, or add its bin folder to the PATH."
-        )
+        raise NotGraded(cuda_faults.no_nvcc())
     target = f"cuda-probe-{capability}"
-    [probe] = context.once(target, lambda: context.helpers.need(target))
+    try:
+        [probe] = context.once(target, lambda: context.helpers.need(target))
+    except NotGraded as problem:
+        raise NotGraded(cuda_faults.nvcc_fault(str(problem)) or str(problem)) from None
     return probe
 
 
@@ -65,7 +68,7 @@ def working_card(context: Context) -> Card:
         with card_turn():
             ran = process.run([probe], context.scratch, process.Limits(60))
         if not ran.ok:
-            raise NotGraded(f"A known-good kernel fails on the {card.name}: {ran.text.strip()}")
+            raise NotGraded(cuda_faults.kernel_fault(ran.text, card.driver_cuda))
         return card
 
     return context.once("card", test)

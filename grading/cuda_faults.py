@@ -1,0 +1,99 @@
+"""The usual ways in which a CUDA set-up fails, each with its mend.
+
+The grader and `make doctor` both speak through these, so they give the same diagnosis.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+NVIDIA_PCI_VENDOR = "0x10de"
+DRIVER_INSTALL = "`sudo ubuntu-drivers install` on Ubuntu, the nvidia-driver package on Debian"
+
+# The oldest Linux driver for each major version of the toolkit, and the oldest card.
+OLDEST_DRIVER = {12: 525, 13: 580}
+OLDEST_CARD = {12: 50, 13: 75}
+
+# By cuInit's error.
+DRIVER_FAULTS = {
+    34: "The libcuda that was found is the toolkit's stub. Take its stubs folder out of "
+    "LD_LIBRARY_PATH.",
+    100: "The NVIDIA driver finds no card. On a cluster, ask for one: `srun --gres=gpu:1 --pty "
+    "bash`. In Docker, add `--gpus all`.",
+    803: "The NVIDIA driver's library and its kernel module differ, as after an update. Reboot.",
+    804: "A CUDA compatibility library hides the driver's own, and this card cannot use it. Take "
+    "its compat folder out of LD_LIBRARY_PATH.",
+}
+
+
+def no_driver() -> str:
+    if "microsoft" in os.uname().release.lower():
+        return (
+            "There is no NVIDIA driver here. If this computer has an NVIDIA card, install its driver "
+            "in Windows, not inside WSL, and run `wsl --update`."
+        )
+    vendors = Path("/sys/bus/pci/devices").glob("*/vendor")
+    if any(vendor.read_text().strip() == NVIDIA_PCI_VENDOR for vendor in vendors):
+        return f"There is an NVIDIA card but no driver. Install it ({DRIVER_INSTALL}), and reboot."
+    return "There is no NVIDIA card or driver here."
+
+
+def driver_fault(error: int) -> str:
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if error == 100 and visible is not None:
+        return f"The NVIDIA driver finds no card, with CUDA_VISIBLE_DEVICES='{visible}' set."
+    usual = (
+        f"The NVIDIA driver does not start (error {error}). See what `nvidia-smi` says, or reboot."
+    )
+    return DRIVER_FAULTS.get(error, usual)
+
+
+def no_nvcc() -> str:
+    for nvcc in Path("/usr/local").glob("cuda*/bin/nvcc"):
+        return f"nvcc is installed, but not on the PATH. Run: export PATH={nvcc.parent}:$PATH"
+    return "nvcc is missing. Install the CUDA Toolkit, 12 or 13; on a cluster, `module load cuda`."
+
+
+def nvcc_fault(words: str) -> str | None:
+    """From what nvcc said, when the cause is the installation and not the source."""
+    if match := re.search(r"unsupported GNU version! gcc versions later than (\d+)", words):
+        compiler = f"g++-{match[1]}"
+        return (
+            f"nvcc refuses this machine's gcc, which is newer than {match[1]}. Install {compiler}, "
+            f"and run: export NVCC_PREPEND_FLAGS='-ccbin {compiler}'"
+        )
+    if re.search(r"unsupported .*clang version!|Failed to preprocess host compiler", words):
+        return (
+            "nvcc cannot use its host compiler. Install g++, and run: "
+            "export NVCC_PREPEND_FLAGS='-ccbin g++'"
+        )
+    if match := re.search(r"Unsupported gpu architecture '\w+_(\d+)'", words):
+        return _unsupported_card(int(match[1]))
+    return None
+
+
+def _unsupported_card(capability: int) -> str:
+    card = f"This card (compute capability {capability / 10})"
+    if capability >= OLDEST_CARD[13]:
+        return f"{card} is newer than this nvcc. Install a newer CUDA Toolkit."
+    if capability >= OLDEST_CARD[12]:
+        return (
+            f"{card} is too old for this nvcc. Install CUDA Toolkit 12, which still builds for it."
+        )
+    return f"{card} is too old for CUDA 12 and 13. Use the simulator."
+
+
+def kernel_fault(words: str, driver_cuda: int) -> str:
+    """From what a known-good program said. `driver_cuda` is 12040 for a driver of CUDA 12.4."""
+    if re.search(r"cudaError(InsufficientDriver|UnsupportedPtxVersion|CallRequiresNewer)", words):
+        needs = ", ".join(f"CUDA {cuda} needs {driver}" for cuda, driver in OLDEST_DRIVER.items())
+        version = f"{driver_cuda // 1000}.{driver_cuda % 1000 // 10}"
+        return (
+            f"The NVIDIA driver is older than the toolkit: it runs CUDA up to {version}. Update the "
+            f"driver ({needs} or later), or install CUDA Toolkit {version}."
+        )
+    if re.search(r"cudaError(DevicesUnavailable|MemoryAllocation)", words):
+        return "The card is full or taken. `nvidia-smi` shows who is using it."
+    return f"A known-good kernel fails on the card: {words.strip() or 'it said nothing'}"

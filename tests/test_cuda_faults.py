@@ -1,0 +1,65 @@
+"""Each usual CUDA set-up failure, made with a stand-in driver or nvcc, gets its mend from both
+make doctor and make grade."""
+
+import os
+import shutil
+import subprocess
+
+from .support import WorkbookTest, make, needs, solution
+
+BLOCK = "02-block-1d"
+
+# Enough of libcuda for the grader to find a card. The real runtime finds it too old.
+DRIVER = """
+#include <string.h>
+int cuInit(unsigned flags) { return INIT; }
+int cuDriverGetVersion(int *version) { *version = 11040; return 0; }
+int cuDeviceGet(int *device, int index) { *device = index; return 0; }
+int cuDeviceGetName(char *name, int size, int device) { strcpy(name, "Stand-in"); return 0; }
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    *value = attribute == 75 ? CAPABILITY / 10 : CAPABILITY % 10;
+    return 0;
+}
+"""
+
+
+class Faults(WorkbookTest):
+    def driver(self, init=0, capability=80):
+        library = self.folder / "libcuda.so.1"
+        flags = [f"-DINIT={init}", f"-DCAPABILITY={capability}", "-shared", "-fPIC", "-x", "c"]
+        subprocess.run(["cc", *flags, "-", "-o", library], input=DRIVER, text=True, check=True)
+        return {"LD_LIBRARY_PATH": str(self.folder)}
+
+    def both_say(self, words, variables, **how):
+        self.submit(BLOCK, solution(BLOCK))
+        _, [result] = self.grade("LAB=02", "BACKEND=gpu", variables=variables, **how)
+        self.assertEqual(result["status"], "not-graded")
+        self.assertIn(words, result["reason"])
+        doctor = make("doctor", "LAB=02", variables=variables, **how)
+        self.assertIn(words, " ".join(doctor.stdout.split()))
+        self.assertRegex(doctor.stdout, rf"{BLOCK} +simulator")
+
+    def test_driver_updated_without_a_reboot(self):
+        self.both_say("Reboot.", self.driver(init=803))
+
+    def test_hidden_card(self):
+        self.both_say("CUDA_VISIBLE_DEVICES='7'", {**self.driver(100), "CUDA_VISIBLE_DEVICES": "7"})
+
+    @needs("nvcc")
+    def test_driver_older_than_the_toolkit(self):
+        self.both_say("older than the toolkit: it runs CUDA up to 11.4", self.driver())
+
+    @needs("nvcc")
+    def test_card_too_old(self):
+        self.both_say("(compute capability 3.5) is too old", self.driver(capability=35))
+
+    @needs("nvcc")
+    def test_host_compiler_refused(self):
+        # The real nvcc, told by gcc's own macro that gcc is far too new.
+        wrapper = self.folder / "nvcc"
+        real = shutil.which("nvcc")
+        wrapper.write_text(f'#!/bin/sh\nexec "{real}" -Xcompiler -D__GNUC__=99 "$@"\n')
+        wrapper.chmod(0o755)
+        variables = {**self.driver(capability=86), "PATH": f"{self.folder}:{os.environ['PATH']}"}
+        self.both_say("NVCC_PREPEND_FLAGS='-ccbin g++-", variables, root=self.copy_workbook())
