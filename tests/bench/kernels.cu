@@ -1,0 +1,63 @@
+// The simulator benchmark's kernels; kernels.cl has their twins. Run as: program KERNEL N
+#include <string.h>
+
+#include "cuda_check.h"
+
+enum { THREADS = 256, TILE = 16 };
+
+__global__ void add(const float *a, const float *b, float *c, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+
+__global__ void reduce(const float *a, const float *b, float *c, int n)
+{
+    __shared__ float partial[THREADS];
+    int t = threadIdx.x, i = blockIdx.x * THREADS + t;
+    partial[t] = i < n ? a[i] : 0;
+    __syncthreads();
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (t < half) partial[t] += partial[t + half];
+        __syncthreads();
+    }
+    if (t == 0) c[blockIdx.x] = partial[0];
+}
+
+__global__ void matmul(const float *a, const float *b, float *c, int n)
+{
+    __shared__ float left[TILE][TILE], right[TILE][TILE];
+    int x = threadIdx.x, y = threadIdx.y;
+    int column = blockIdx.x * TILE + x, row = blockIdx.y * TILE + y;
+    float sum = 0;
+    for (int start = 0; start < n; start += TILE) {
+        left[y][x] = a[row * n + start + x];
+        right[y][x] = b[(start + y) * n + column];
+        __syncthreads();
+        for (int k = 0; k < TILE; k++) sum += left[y][k] * right[k][x];
+        __syncthreads();
+    }
+    c[row * n + column] = sum;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3) return EXIT_FAILURE;
+    int n = atoi(argv[2]), square = strcmp(argv[1], "matmul") == 0;
+    size_t bytes = (size_t)n * (square ? n : 1) * sizeof(float);
+    float *d[3];
+    for (int i = 0; i < 3; i++) {
+        CUDA_CHECK(cudaMalloc(&d[i], bytes));
+        CUDA_CHECK(cudaMemset(d[i], 0x3f, bytes));
+    }
+    if (square)
+        matmul<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(d[0], d[1], d[2], n);
+    else if (strcmp(argv[1], "add") == 0)
+        add<<<n / THREADS, THREADS>>>(d[0], d[1], d[2], n);
+    else
+        reduce<<<n / THREADS, THREADS>>>(d[0], d[1], d[2], n);
+    CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
+    for (int i = 0; i < 3; i++) CUDA_CHECK(cudaFree(d[i]));
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,93 @@
+"""The simulator's speed, as ratios within one run: python3 -m tests.bench.simulator_speed
+
+Needs Oclgrind and nvcc, and a quiet machine.
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from grading.backends.simulator import simulator_steps
+from grading.files import COMMON, ROOT, SOLUTIONS, scratch_folder
+from grading.helpers import Helpers
+from grading.labs import lab_names, load_lab
+
+HERE = Path(__file__).resolve().parent
+REPEATS = 5
+
+# The size, and Oclgrind's global and local sizes.
+KERNELS = {
+    "add": (1 << 20, f"{1 << 20} 1 1", "256 1 1"),
+    "reduce": (1 << 18, f"{1 << 18} 1 1", "256 1 1"),
+    "matmul": (128, "128 128 1", "16 16 1"),
+}
+
+
+def measure(command, folder):
+    """Seconds on the clock, and peak resident bytes. Any complaint ends the benchmark."""
+    started = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    complaint = child.stderr.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status or complaint:
+        raise SystemExit(f"{command} failed: {complaint.decode()[:2000]}")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024
+
+
+def median_seconds(command, folder):
+    return statistics.median(measure(command, folder)[0] for _ in range(REPEATS))
+
+
+def against_oclgrind(folder):
+    for name, (n, global_size, local_size) in KERNELS.items():
+        array = f"<size={4 * (n * n if name == 'matmul' else n)} float fill=0.75>"
+        lines = ["kernels.cl", name, global_size, local_size, *[array] * 3, f"<size=4 int> {n}"]
+        (folder / "run.sim").write_text("\n".join(lines) + "\n")
+        checks = ["--data-races", "--uninitialized", "--build-options", "-cl-opt-disable"]
+        theirs, _ = measure(["oclgrind-kernel", *checks, "run.sim"], folder)
+        ours = median_seconds(["./program", name, str(n)], folder)
+        print(f"{name} {n}: simulator {ours:.3f} s, Oclgrind {theirs:.1f} s, {theirs / ours:.0f}x")
+
+
+def scaling(folder):
+    small, large = (["./program", "add", str(n)] for n in (1 << 20, 10 << 20))
+    ratio = median_seconds(large, folder) / median_seconds(small, folder)
+    print(f"ten times the elements: {ratio:.1f} times the time")
+    grown = measure(large, folder)[1] - measure(small, folder)[1]
+    print(f"shadow: {grown / (3 * 4 * (9 << 20)) - 1:.1f} bytes for a byte of device memory")
+
+
+def save_to_verdict(folder, name):
+    """Each save is a new file, so nothing of the answer is cached."""
+    source = folder / name / "lab.cu"
+    source.parent.mkdir()
+    grade = ["make", "-s", "grade", f"LAB={name}", f"SUBMISSION={folder}", "BACKEND=sim"]
+    ours = []
+    for _ in range(REPEATS + 1):
+        source.write_bytes((SOLUTIONS / name / "lab.cu").read_bytes() + b"// %d\n" % time.time_ns())
+        ours.append(measure(grade, ROOT)[0])
+    includes = [f"-I{COMMON}", f"-I{ROOT / 'labs' / name}"]
+    theirs = median_seconds(["nvcc", *includes, "-c", source, "-o", "lab.o"], folder)
+    verdict = statistics.median(ours[1:])
+    print(f"{name}: verdict {verdict:.2f} s, nvcc -c {theirs:.2f} s, ratio {verdict / theirs:.2f}")
+
+
+def main():
+    helpers = Helpers()
+    with scratch_folder() as folder:
+        parts = helpers.need("rewrite", "libsim.a")
+        for step in simulator_steps(helpers, HERE / "kernels.cu", parts, [f"-I{COMMON}"]):
+            subprocess.run(step, cwd=folder, check=True)
+        shutil.copy(HERE / "kernels.cl", folder)
+        against_oclgrind(folder)
+        scaling(folder)
+        for name in lab_names():
+            if not load_lab(name).is_opencl:
+                save_to_verdict(folder, name)
+
+
+if __name__ == "__main__":
+    main()
