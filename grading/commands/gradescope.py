@@ -1,0 +1,31 @@
+"""Pack a Gradescope autograder for chosen labs."""
+
+from __future__ import annotations
+
+import json
+
+from ..context import DEFAULT_SEED
+from ..course.archives import archive_path, inside, write_archive
+from ..course.contents import Entry, entry_of, students_workbook
+from ..files import ROOT
+from ..labs import select_labs
+from ..options import Options
+
+OPTIONS = {
+    "LAB": "the assignment's labs, with commas (default: all)",
+    "SEED": "the number from which the inputs are made",
+    "ARCHIVE": "where to write it (default build/autograder.zip)",
+}
+
+
+def main(options: Options) -> int:
+    path = archive_path(options, "autograder.zip", (".zip",))
+    workbook = students_workbook(select_labs(options.text("LAB")))
+    for name in ("grading/course/__init__.py", "grading/course/autograder.py"):
+        workbook[name] = entry_of(ROOT / name)
+    settings = {"format": 1, "seed": options.number("SEED", DEFAULT_SEED)}
+    workbook["autograder.json"] = Entry(json.dumps(settings).encode())
+    scripts = (ROOT / "grading/course/gradescope_files").iterdir()
+    top = {script.name: Entry(script.read_bytes(), executable=True) for script in scripts}
+    write_archive(path, {**top, **inside("workbook", workbook)})
+    return 0

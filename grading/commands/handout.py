@@ -1,0 +1,19 @@
+"""Pack chosen labs for students, with no trace of the solutions."""
+
+from __future__ import annotations
+
+from ..course.archives import archive_path, inside, write_archive
+from ..course.handout import handout
+from ..labs import select_labs
+from ..options import Options
+
+OPTIONS = {
+    "LAB": "the labs, with commas (default: all)",
+    "ARCHIVE": "where to write it, as .tar.gz or .zip (default build/handout.tar.gz)",
+}
+
+
+def main(options: Options) -> int:
+    path = archive_path(options, "handout.tar.gz", (".tar.gz", ".zip"))
+    write_archive(path, inside("gpu-labs", handout(select_labs(options.text("LAB")))))
+    return 0

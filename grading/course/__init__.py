@@ -1,0 +1,1 @@
+"""Preparing a course: archives of the workbook, the Gradescope autograder, and new labs."""
