@@ -45,6 +45,7 @@ typedef struct {
     const void *array; // the start of the array that it is in, or has run off
     size_t array_size; // in bytes
     const char *name;  // of that array, or null
+    const Site *made;  // where the program allocated it; empty for any other array
     bool valid;        // false outside the array: `address` must then not be read
 } TraceAccess;
 

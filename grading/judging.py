@@ -46,8 +46,12 @@ def run_case(
     return finished, findings
 
 
+def expected_folder(stage: Stage, case: Case) -> Path:
+    return stage.context.once((stage.reference(), case), lambda: _expected(stage, case))
+
+
 def judge_case(stage: Stage, program: Path, answer: Answer, case: Case) -> list[Finding]:
-    expected = stage.context.once((stage.reference(), case), lambda: _expected(stage, case))
+    expected = expected_folder(stage, case)
     with scratch_folder() as folder:
         finished, findings = run_case(stage, program, answer, case, folder)
         if finished.ok and _is_complete(folder):

@@ -14,6 +14,7 @@ from .problems import NotGraded, Refusal
 
 FORMAT = 1
 TIERS = ("small", "medium", "large")
+PICTURES = ("threads", "layout", "warp")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Lab:
     tolerance: tuple[float, ...]  # absolute, relative, outliers
     source_rules: tuple[SourceRule, ...]
     hints: tuple[str, ...]
+    picture: str  # one of PICTURES
+    picture_cases: tuple[Case, ...]  # none means the run case
 
     @property
     def name(self) -> str:
@@ -123,6 +126,9 @@ def _lab_from(folder: Path, sections: Sections) -> Lab:
     if not graded or graded[0].tier != "small":
         raise ValueError("[cases] needs at least one small case")
     tolerance = sections.get("tolerance", {})
+    picture = {"kind": PICTURES[0], "cases": "", **sections.get("picture", {})}
+    if picture["kind"].lower() not in PICTURES:
+        raise ValueError(f"kind = {picture['kind']} is not one of: {', '.join(PICTURES)}")
     return Lab(
         folder=folder,
         title=lab["title"],
@@ -138,6 +144,8 @@ def _lab_from(folder: Path, sections: Sections) -> Lab:
         ),
         source_rules=_source_rules(sections),
         hints=tuple(sections.get("hints", {}).values()),
+        picture=picture["kind"].lower(),
+        picture_cases=tuple(_cases(picture["cases"], "small")),
     )
 
 

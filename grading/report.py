@@ -78,7 +78,7 @@ def _grouped(pairs: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
     return groups
 
 
-def _remarks(results: Sequence[LabResult], paint: Paint) -> list[str]:
+def remarks(results: Sequence[LabResult], paint: Paint) -> list[str]:
     lines = []
     for label, pairs in (
         ("Not graded", [(r.lab, r.reason) for r in results if r.reason]),
@@ -111,4 +111,4 @@ def summary(results: Sequence[LabResult], paint: Paint = no_paint) -> str:
             row(r.lab, r.status, cases, f"{score}/{plain_number(r.points)}", ", ".join(r.backends))
         )
     rows.append(row("Total", "", "", "{}/{}".format(*totals(results))))
-    return "\n".join(_remarks(results, paint) + rows)
+    return "\n".join(remarks(results, paint) + rows)

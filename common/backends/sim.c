@@ -8,6 +8,7 @@
 
 #include "case.h"
 #include "harness.h"
+#include "recording.h"
 #include "trace.h"
 
 static FILE *printed;
@@ -21,6 +22,7 @@ static void keep_printed(TraceThread who, const char *text)
 void backend_begin(void)
 {
     if (case_has("devices")) sim_invent_devices(case_int("devices"), (uint64_t)case_number("seed"));
+    recording_begin();
     const char *path = getenv("LAB_PRINTED");
     if (!path) return;
     printed = fopen(path, "w");
@@ -37,6 +39,7 @@ void backend_place(Buffer *buffer)
         buffer->data = sim_driver_alloc(&array, buffer->host, !buffer->poisoned);
     else
         sim_driver_host_array(&array, buffer->host, GUARD_BYTES);
+    recording_add_buffer(buffer);
 }
 
 void backend_returned(void)

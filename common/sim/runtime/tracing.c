@@ -99,6 +99,7 @@ void tracing_access(const Region *region, const Access *access, bool valid)
                         .array = region->start,
                         .array_size = region->size,
                         .name = region->name,
+                        .made = &region->made,
                         .valid = valid};
     for (int i = 0; i < listener_count; i++)
         if (listeners[i]->access) listeners[i]->access(&told);
