@@ -1,0 +1,115 @@
+// Finds the counter for each access that the trace tells of, and answers questions about them all.
+#include "counts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "case.h"
+#include "request.h"
+#include "trace.h"
+#include "warps.h"
+
+enum { BUCKETS = 4096 };
+
+typedef struct Known {
+    Instruction instruction;
+    struct Known *next_in_bucket, *next;
+} Known;
+
+static Known *buckets[BUCKETS];
+static Known *first_known, **end_of_known = &first_known; // in the order of their first use
+
+static unsigned kind_of(const TraceAccess *access)
+{
+    static const unsigned kinds[][3] = {
+        [SPACE_GLOBAL] = {GLOBAL_READS, GLOBAL_WRITES, GLOBAL_ATOMICS},
+        [SPACE_SHARED] = {SHARED_READS, SHARED_WRITES, SHARED_ATOMICS},
+    };
+    return kinds[access->space][access->action];
+}
+
+static Instruction *instruction_for(const TraceAccess *access, unsigned width)
+{
+    unsigned kind = kind_of(access);
+    Known **bucket = &buckets[(uintptr_t)access->code % BUCKETS];
+    for (Known *known = *bucket; known; known = known->next_in_bucket) {
+        Instruction *found = &known->instruction;
+        if (found->counter.code == access->code && found->counter.kind == kind &&
+            found->width == width)
+            return found;
+    }
+    Known *known = case_alloc(1, sizeof *known);
+    known->instruction.counter = (Counter){.code = access->code, .kind = kind};
+    known->instruction.width = width;
+    known->next_in_bucket = *bucket;
+    *bucket = *end_of_known = known;
+    end_of_known = &known->next;
+    return &known->instruction;
+}
+
+// A struct is copied in the widest pieces that divide it: a float3 in three, a double4 in two.
+static void note_access(const TraceAccess *access)
+{
+    if (!access->valid || access->space == SPACE_CONSTANT) return;
+    unsigned width = 1U << __builtin_ctzl(access->size | WIDEST_ACCESS);
+    Instruction *instruction = instruction_for(access, width);
+    for (size_t offset = 0; offset < access->size; offset += width)
+        warps_hold(instruction, access->who.thread, (uintptr_t)access->address + offset);
+}
+
+static void settle(int launch, uint64_t block)
+{
+    (void)launch;
+    (void)block;
+    warps_settle();
+}
+
+// The format is in docs/counts.md.
+static void write_counters(void)
+{
+    const char *path = getenv("LAB_COUNTS");
+    FILE *file = path ? fopen(path, "w") : NULL;
+    if (!file) return;
+    fputs("counts 1\n", file);
+    for (const Known *known = first_known; known; known = known->next) {
+        const Counter *counter = &known->instruction.counter;
+        fprintf(file, "%" PRIuPTR " %d", (uintptr_t)counter->code, __builtin_ctz(counter->kind));
+        for (Measure measure = 0; measure < MEASURES; measure++)
+            fprintf(file, " %" PRIu64, counter->counts[measure]);
+        fputc('\n', file);
+    }
+    fclose(file);
+}
+
+void watch_counts(void)
+{
+    static const TraceListener listener = {
+        .access = note_access, .barrier = settle, .block_end = settle};
+    static bool watching;
+    if (watching || !trace_available()) return;
+    watching = true;
+    trace_listen(&listener);
+    atexit(write_counters);
+}
+
+uint64_t counts_total(unsigned kinds, Measure measure)
+{
+    uint64_t total = 0;
+    for (const Known *known = first_known; known; known = known->next) {
+        const Counter *counter = &known->instruction.counter;
+        if (counter->kind & kinds) total += counter->counts[measure];
+    }
+    return total;
+}
+
+const Counter *counts_worst(unsigned kinds, Measure measure)
+{
+    const Counter *worst = NULL;
+    for (const Known *known = first_known; known; known = known->next) {
+        const Counter *counter = &known->instruction.counter;
+        if (counter->kind & kinds && counter->counts[measure] > (worst ? worst->counts[measure] : 0))
+            worst = counter;
+    }
+    return worst;
+}

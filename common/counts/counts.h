@@ -1,0 +1,64 @@
+// The counters: what the kernels ask of global and shared memory, for each place in the code.
+// docs/counts.md says how they count. They listen to the simulator's trace, so on the other back
+// ends every count is zero and the rules do nothing.
+//
+//     watch_counts();
+//     histogram(...);
+//     case_returned();
+//     rule_budget(GLOBAL_ATOMICS, ACCESSES, n / 8, "Count in shared memory first.");
+#ifndef COUNTS_H
+#define COUNTS_H
+
+#include <stdint.h>
+
+// Kinds of access. Join them with | to ask about several.
+enum {
+    GLOBAL_READS = 1 << 0,
+    GLOBAL_WRITES = 1 << 1,
+    GLOBAL_ATOMICS = 1 << 2,
+    SHARED_READS = 1 << 3,
+    SHARED_WRITES = 1 << 4,
+    SHARED_ATOMICS = 1 << 5,
+    ANY_GLOBAL = GLOBAL_READS | GLOBAL_WRITES | GLOBAL_ATOMICS,
+    ANY_SHARED = SHARED_READS | SHARED_WRITES | SHARED_ATOMICS,
+};
+
+typedef enum {
+    ACCESSES, // by single threads; a float4 is one
+    BYTES,
+    NARROW_BYTES,   // those moved fewer than 16 at a time
+    REQUESTS,       // by warps: one instruction, for all the lanes that run it
+    SECTORS,        // global: the 32-byte sectors that each request touches
+    WASTED_SECTORS, // those beyond the fewest that could hold the request's bytes
+    PASSES,         // shared: the turns that the banks take to serve each request
+    CONFLICTS,      // those beyond what the request would take with no two words in one bank
+    MEASURES
+} Measure;
+
+// One load, store or atomic in the student's code. A source line may have several.
+typedef struct {
+    const void *code; // a return address, for a finding's Site
+    unsigned kind;
+    uint64_t counts[MEASURES];
+} Counter;
+
+// Starts counting. If LAB_COUNTS names a file, the counters are written there at exit.
+void watch_counts(void);
+
+uint64_t counts_total(unsigned kinds, Measure measure);
+
+// The place with most of this measure, or null when all have none.
+const Counter *counts_worst(unsigned kinds, Measure measure);
+
+// ---- Rules, to be stated like those of rules/rules.h ----
+// Each reports the count and the budget at the worst line. `advice` is whole sentences that teach.
+
+void rule_budget(unsigned kinds, Measure measure, uint64_t budget, const char *advice);
+
+// Global requests touch at most `factor` times the sectors that their bytes need.
+void rule_coalesced(unsigned kinds, double factor, const char *advice);
+
+// Shared requests take at most `factor` times the passes that they would without conflicts.
+void rule_few_conflicts(unsigned kinds, double factor, const char *advice);
+
+#endif

@@ -1,0 +1,134 @@
+#include "warps.h"
+
+#include <stdlib.h>
+
+#include "case.h"
+#include "request.h"
+
+enum {
+    MOST_HELD = 1 << 24, // addresses; a block that gets here without a barrier is settled early
+    FIELD_BYTES = 4,
+    FIELDS = WIDEST_ACCESS / FIELD_BYTES,
+};
+
+typedef struct {
+    uintptr_t *addresses;
+    unsigned count, capacity;
+} Lane;
+
+struct Trail {
+    Instruction *instruction;
+    Lane lanes[LANES];
+    unsigned longest; // the largest count of a lane; zero when nothing is held
+    unsigned width;
+    Trail *next;
+};
+
+static Trail *held[MOST_WARPS];
+static size_t held_count;
+
+static void grow(Lane *lane)
+{
+    lane->capacity = lane->capacity ? 2 * lane->capacity : 4;
+    uintptr_t *larger = realloc(lane->addresses, lane->capacity * sizeof *larger);
+    if (!larger) case_abandon("this machine has no memory for the simulator's counters");
+    lane->addresses = larger;
+}
+
+void warps_hold(Instruction *instruction, unsigned thread, uintptr_t address)
+{
+    unsigned warp = thread / LANES;
+    Trail *trail = instruction->trails[warp];
+    if (!trail) trail = instruction->trails[warp] = case_alloc(1, sizeof *trail);
+    if (trail->longest == 0) {
+        trail->instruction = instruction;
+        trail->width = instruction->width;
+        trail->next = held[warp];
+        held[warp] = trail;
+    }
+    Lane *lane = &trail->lanes[thread % LANES];
+    if (lane->count == lane->capacity) grow(lane);
+    lane->addresses[lane->count++] = address;
+    if (lane->count > trail->longest) trail->longest = lane->count;
+    if (++held_count == MOST_HELD) warps_settle();
+}
+
+static void empty(Trail *trail)
+{
+    for (unsigned lane = 0; lane < LANES; lane++) trail->lanes[lane].count = 0;
+    trail->longest = 0;
+}
+
+// Whether `other` always touches field number `field` of an aligned 16 bytes that `first` begins.
+static bool is_field(const Trail *first, const Trail *other, unsigned field)
+{
+    if (other->width != FIELD_BYTES || other->longest != first->longest ||
+        other->instruction->counter.kind != first->instruction->counter.kind)
+        return false;
+    for (unsigned i = 0; i < LANES; i++) {
+        const Lane *starts = &first->lanes[i], *lane = &other->lanes[i];
+        if (lane->count != starts->count) return false;
+        for (unsigned k = 0; k < lane->count; k++)
+            if (starts->addresses[k] % WIDEST_ACCESS != 0 ||
+                lane->addresses[k] != starts->addresses[k] + (uintptr_t)field * FIELD_BYTES)
+                return false;
+    }
+    return true;
+}
+
+// Unoptimised code may move a float4 field by field, where nvcc makes one instruction.
+static void join_fields(Trail *first, Trail *all)
+{
+    if (first->instruction->counter.kind & (GLOBAL_ATOMICS | SHARED_ATOMICS)) return;
+    if (first->longest == 0 || !is_field(first, first, 0)) return;
+    Trail *fields[FIELDS];
+    for (unsigned field = 1; field < FIELDS; field++) {
+        Trail *other = all;
+        while (other && !is_field(first, other, field)) other = other->next;
+        if (!other) return;
+        fields[field] = other;
+    }
+    for (unsigned field = 1; field < FIELDS; field++) empty(fields[field]);
+    first->width = WIDEST_ACCESS;
+}
+
+static void count_request(Counter *counter, const Request *request, unsigned lanes)
+{
+    uint64_t *counts = counter->counts, bytes = (uint64_t)lanes * request->width;
+    counts[ACCESSES] += lanes;
+    counts[BYTES] += bytes;
+    if (request->width < WIDEST_ACCESS) counts[NARROW_BYTES] += bytes;
+    counts[REQUESTS]++;
+    bool global = counter->kind & ANY_GLOBAL;
+    Cost cost =
+        global ? request_sectors(request) : request_passes(request, counter->kind == SHARED_READS);
+    counts[global ? SECTORS : PASSES] += cost.actual;
+    counts[global ? WASTED_SECTORS : CONFLICTS] += cost.actual - cost.least;
+}
+
+static void count_trail(const Trail *trail)
+{
+    Request request = {.width = trail->width};
+    for (unsigned k = 0; k < trail->longest; k++) {
+        unsigned lanes = 0;
+        for (unsigned i = 0; i < LANES; i++) {
+            const Lane *lane = &trail->lanes[i];
+            request.addresses[i] = k < lane->count ? lane->addresses[k] : 0;
+            lanes += k < lane->count;
+        }
+        count_request(&trail->instruction->counter, &request, lanes);
+    }
+}
+
+void warps_settle(void)
+{
+    for (unsigned warp = 0; warp < MOST_WARPS; warp++) {
+        for (Trail *trail = held[warp]; trail; trail = trail->next) join_fields(trail, held[warp]);
+        for (Trail *trail = held[warp]; trail; trail = trail->next) {
+            count_trail(trail);
+            empty(trail);
+        }
+        held[warp] = NULL;
+    }
+    held_count = 0;
+}
