@@ -6,6 +6,7 @@
 
 #include "buffer.h"
 #include "case.h"
+#include "counts/counts.h"
 #include "inputs.h"
 #include "results.h"
 #include "rules/rules.h"

@@ -52,6 +52,7 @@ typedef struct {
 // Any member may be null.
 typedef struct {
     void (*access)(const TraceAccess *access);
+    void (*barrier)(int launch, uint64_t block); // its threads are about to leave a __syncthreads
     void (*block_end)(int launch, uint64_t block);
     void (*print)(TraceThread who, const char *text);
     // The host takes bytes that kernels can write: by a copy, or by reading managed or mapped

@@ -108,7 +108,8 @@ const Counter *counts_worst(unsigned kinds, Measure measure)
     const Counter *worst = NULL;
     for (const Known *known = first_known; known; known = known->next) {
         const Counter *counter = &known->instruction.counter;
-        if (counter->kind & kinds && counter->counts[measure] > (worst ? worst->counts[measure] : 0))
+        if (counter->kind & kinds &&
+            counter->counts[measure] > (worst ? worst->counts[measure] : 0))
             worst = counter;
     }
     return worst;

@@ -12,16 +12,29 @@ bool rules_apply(void)
     return trace_available() && !broken;
 }
 
-void rule_broken(int launch, const char *advice, const char *format, ...)
+__attribute__((format(printf, 3, 0))) static void report(Site site, const char *advice,
+                                                         const char *format, va_list values)
 {
     char message[FINDING_TEXT];
-    va_list values;
-    va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
-    va_end(values);
-    Site site = launch == NO_LAUNCH ? (Site){0} : trace_launch(launch)->site;
     finding_report("lab-rule", site, advice, "%s", message);
     broken = true;
+}
+
+void rule_broken(int launch, const char *advice, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report(launch == NO_LAUNCH ? (Site){0} : trace_launch(launch)->site, advice, format, values);
+    va_end(values);
+}
+
+void rule_broken_at(Site site, const char *advice, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report(site, advice, format, values);
+    va_end(values);
 }
 
 static bool same_shape(Shape left, Shape right)

@@ -18,6 +18,10 @@ bool rules_apply(void);
 __attribute__((format(printf, 3, 4))) void rule_broken(int launch, const char *advice,
                                                        const char *format, ...);
 
+// The same, at any place.
+__attribute__((format(printf, 3, 4))) void rule_broken_at(Site site, const char *advice,
+                                                          const char *format, ...);
+
 // Breaks a rule unless the launch has this shape.
 void require_shape(int launch, Shape grid, Shape block);
 

@@ -25,8 +25,8 @@ extern SimPosition sim_position;
 
 typedef struct {
     const char *name;
-    const void *function;              // as cudaFuncSetAttribute gets it; null when unknown
-    unsigned max_threads;              // from __launch_bounds__, or 0
+    const void *function;               // as cudaFuncSetAttribute gets it; null when unknown
+    unsigned max_threads;               // from __launch_bounds__, or 0
     void (*run)(const void *arguments); // one thread
 } SimKernel;
 
@@ -77,9 +77,9 @@ unsigned sim_active_mask(void);
 
 // Announces an atomic operation, which the caller then does in code that is not instrumented.
 // Returns the address to do it on. Where that could do harm, it ends the thread instead.
-void *sim_atomic(void *address, size_t size, int block_scope);
+void *sim_atomic(void *address, size_t size, int block_scope, const void *caller);
 // The same for atomicExch, which may be the first write to its address.
-void *sim_atomic_exchange(void *address, size_t size, int block_scope);
+void *sim_atomic_exchange(void *address, size_t size, int block_scope, const void *caller);
 void sim_fence(int block_scope);
 
 // Ends the program as not graded.

@@ -13,7 +13,8 @@
 #define SIM_DEFINE_SCOPED(name, block_scope, Type, updated, ...)                                   \
     SIM_UNWATCHED Type name(Type *address, __VA_ARGS__)                                            \
     {                                                                                              \
-        address = (Type *)sim_atomic(address, sizeof(Type), block_scope);                          \
+        address =                                                                                  \
+            (Type *)sim_atomic(address, sizeof(Type), block_scope, __builtin_return_address(0));   \
         Type old = *address;                                                                       \
         *address = updated;                                                                        \
         return old;                                                                                \
@@ -93,8 +94,10 @@ SIM_DEFINE_LOAD(__ldcv)
 SIM_DEFINE_LOAD(__ldlu)
 #undef SIM_DEFINE_LOAD
 
+// Inlined, so that each call is a store of its own to the counters.
 #define SIM_DEFINE_STORE(name)                                                                     \
-    template <class Type, class Value> void name(Type *address, Value value)                       \
+    template <class Type, class Value>                                                             \
+    __attribute__((always_inline)) inline void name(Type *address, Value value)                    \
     {                                                                                              \
         *address = value;                                                                          \
     }

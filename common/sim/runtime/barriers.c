@@ -5,6 +5,7 @@
 #include "describe.h"
 #include "mistakes.h"
 #include "threads.h"
+#include "tracing.h"
 
 static unsigned votes, released_votes, released_count;
 
@@ -30,6 +31,7 @@ void barrier_release(void)
         thread_wake(thread);
     }
     for (Thread *thread = first; acquired && thread < end; thread++) thread->acquired = acquired;
+    tracing_barrier();
     sim_block.barrier = timeline_advance();
     sim_progress++;
 }

@@ -117,16 +117,14 @@ static void *announce_atomic(void *address, Access access)
     return address;
 }
 
-void *sim_atomic(void *address, size_t size, int block_scope)
+void *sim_atomic(void *address, size_t size, int block_scope, const void *caller)
 {
     Manner manner = block_scope ? MANNER_BLOCK_ATOMIC : MANNER_ATOMIC;
-    return announce_atomic(
-        address, (Access){address, size, ACCESS_ATOMIC, manner, true, __builtin_return_address(0)});
+    return announce_atomic(address, (Access){address, size, ACCESS_ATOMIC, manner, true, caller});
 }
 
-void *sim_atomic_exchange(void *address, size_t size, int block_scope)
+void *sim_atomic_exchange(void *address, size_t size, int block_scope, const void *caller)
 {
     Manner manner = block_scope ? MANNER_BLOCK_ATOMIC : MANNER_ATOMIC;
-    return announce_atomic(address, (Access){address, size, ACCESS_ATOMIC, manner, false,
-                                             __builtin_return_address(0)});
+    return announce_atomic(address, (Access){address, size, ACCESS_ATOMIC, manner, false, caller});
 }

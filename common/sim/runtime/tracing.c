@@ -76,6 +76,12 @@ bool trace_writer(const void *device, TraceThread *who)
     return true;
 }
 
+void tracing_barrier(void)
+{
+    for (int i = 0; i < listener_count; i++)
+        if (listeners[i]->barrier) listeners[i]->barrier(sim_grid.number, sim_block.index);
+}
+
 void tracing_end_block(void)
 {
     for (int i = 0; i < listener_count; i++)

@@ -9,6 +9,7 @@ extern bool sim_accesses_heard;
 // Adds a launch to the trace. It never moves.
 TraceLaunch *tracing_add_launch(const TraceLaunch *launch);
 void tracing_begin_block(void);
+void tracing_barrier(void);
 void tracing_end_block(void);
 
 void tracing_access(const Region *region, const Access *access, bool valid);
