@@ -1,0 +1,1 @@
+"""Reading what course platforms send, and filling in what they take back."""

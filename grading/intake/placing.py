@@ -1,0 +1,156 @@
+"""Decides which of a student's files answers which lab. Between two candidates it never guesses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path, PurePosixPath
+
+from ..answers import SOURCE_LIMIT
+from ..labs import Lab, lab_names, number_of, short_name
+from .gathering import Sent, SentFile
+from .trees import ARCHIVE, Unreadable
+
+SHOWN_FILES = 12
+
+# What Canvas, browsers and file managers add to a repeated name.
+REPEATED = re.compile(
+    r"(-[1-7]|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?[(（]\d+[)）]|( -)? (copy|副本)( \d+)?)+"
+    r"(?=\.)"
+)
+
+
+@dataclass
+class Placed:
+    answers: dict[str, dict[str, bytes]] = field(default_factory=dict)  # by lab, then by file
+    problems: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def plain_name(name: str) -> str:
+    """lab.cu for `LAB (1).CU.txt`."""
+    return REPEATED.sub("", name[-255:].lower().removesuffix(".txt"), count=1)
+
+
+def _words(text: str) -> str:
+    return " ".join(word.lstrip("0") for word in re.findall(r"[a-z]+|[0-9]+", text.lower()))
+
+
+@cache
+def _lab_words() -> dict[str, str]:
+    return {name: _words(name) for name in lab_names()}
+
+
+@lru_cache(maxsize=4096)
+def lab_named_by(part: str) -> str | None:
+    """For 05-vector-add, jane_05_vector_add, vector-add, 05, lab5 and `Lab 05`."""
+    words = _words(part)
+    bare = words.removeprefix("lab ")
+    found = [name for name, full in _lab_words().items() if f" {full} " in f" {words} "]
+    found = found or [
+        name
+        for name, full in _lab_words().items()
+        if bare and bare in (_words(number_of(name)), full.partition(" ")[2])
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _lab_of(file: SentFile) -> str | None:
+    """The nearest folder or archive that names a lab tells; failing that, the file's own name."""
+    folders = [ARCHIVE.sub("", REPEATED.sub("", part[-255:])) for part in file.parts[-2::-1]]
+    names = [*folders, PurePosixPath(plain_name(file.parts[-1])).stem]
+    return next(filter(None, map(lab_named_by, names)), None)
+
+
+def _listed(files: Sequence[SentFile]) -> str:
+    more = f" and {len(files) - SHOWN_FILES} more" if len(files) > SHOWN_FILES else ""
+    return ", ".join(file.path for file in files[:SHOWN_FILES]) + more
+
+
+def _is_shipped(file: SentFile, lab: Lab) -> bool:
+    name = plain_name(file.parts[-1])
+    return name not in lab.files and name in _names_in(lab.folder)
+
+
+@cache
+def _names_in(folder: Path) -> set[str]:
+    return {path.name.lower() for path in folder.iterdir()}
+
+
+def _candidates(files: Sequence[SentFile], lab: Lab, wanted: str) -> list[SentFile]:
+    """Files of that name; failing those, any of its type that did not come with the lab."""
+    named = [file for file in files if plain_name(file.parts[-1]) == wanted]
+    suffix = PurePosixPath(wanted).suffix
+    return named or [
+        file
+        for file in files
+        if plain_name(file.parts[-1]).endswith(suffix) and not _is_shipped(file, lab)
+    ]
+
+
+def _only_source(wanted: str, candidates: Sequence[SentFile]) -> bytes:
+    """Copies with the same bytes are one candidate."""
+    sources = set()
+    for file in candidates:
+        try:
+            sources.add(file.read(SOURCE_LIMIT + 1))
+        except Unreadable as problem:
+            raise Unreadable(f"{file.path} {problem}") from None
+        if len(sources) > 1:
+            raise Unreadable(f"several files could be {wanted}: {_listed(candidates)}")
+    return sources.pop()
+
+
+def _answer(found: dict[str, list[SentFile]]) -> dict[str, bytes]:
+    if missing := [name for name, candidates in found.items() if not candidates]:
+        present = [file for candidates in found.values() for file in candidates]
+        raise Unreadable(f"{_listed(present)} came without {' and '.join(missing)}")
+    return {name: _only_source(name, candidates) for name, candidates in found.items()}
+
+
+def place(sent: Sent, labs: Sequence[Lab], only: Lab | None) -> Placed:
+    """`only` takes the files whose paths name no lab."""
+    by_lab: dict[str | None, list[SentFile]] = {}
+    for file in sent.files:
+        by_lab.setdefault(_lab_of(file), []).append(file)
+    bare = by_lab.pop(None, [])
+    placed = Placed(notes=[*sent.notes, *(f"{refusal}." for refusal in sent.refusals)])
+    unused, claimed = [], set()
+    for lab in labs:
+        files = by_lab.pop(lab.name, [])
+        # A stray scratch.cu does not rival the file in the lab's folder, but a stray lab.cu does.
+        rivals = [file for file in bare if not files or plain_name(file.parts[-1]) in lab.files]
+        found = {
+            name: _candidates(files + (rivals if lab == only else []), lab, name)
+            for name in lab.files
+        }
+        used = [file for candidates in found.values() for file in candidates]
+        claimed.update(used)
+        unused += [file for file in files if file not in claimed and not _is_shipped(file, lab)]
+        if used:
+            _take(placed, lab, found)
+        elif loose := [file for name in lab.files for file in _candidates(bare, lab, name)]:
+            placed.problems[lab.name] = (
+                f"nothing tells which lab {_listed(loose)} answers; "
+                f"if it is this one, grade with LAB={short_name(lab.name)}"
+            )
+        elif sent.refusals:
+            placed.problems[lab.name] = sent.refusals[0]
+    if unused := unused + [file for file in bare if file not in claimed]:
+        placed.notes.append(f"Not used: {_listed(unused)}.")
+    if by_lab:
+        placed.notes.append(f"Sent, but not asked for: {', '.join(sorted(map(str, by_lab)))}.")
+    return placed
+
+
+def _take(placed: Placed, lab: Lab, found: dict[str, list[SentFile]]) -> None:
+    try:
+        placed.answers[lab.name] = _answer(found)
+    except Unreadable as problem:
+        placed.problems[lab.name] = str(problem)
+        return
+    for name, (file, *_) in found.items():
+        if file.parts[-1] != name:
+            placed.notes.append(f"{file.path} is taken as {lab.name}/{name}.")

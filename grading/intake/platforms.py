@@ -1,0 +1,113 @@
+"""Whose work a name at the top of a download is, by each platform's way of naming."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from .trees import ARCHIVE, Node, Unreadable
+
+MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
+BLACKBOARD = re.compile(
+    r"(?P<id>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?", re.DOTALL
+)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)"
+    r"(?: - (?P<file>.+))?"
+)
+CANVAS_FILE = r"_(?:\d+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+CANVAS = (
+    re.compile(rf"(?P<name>anon)(?P<late>_LATE)?_(?P<id>[A-Za-z0-9]+){CANVAS_FILE}"),
+    re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+){CANVAS_FILE}", re.DOTALL),
+)
+BLACKBOARD_RECEIPT = re.compile(r"Name: (.+) \((.+)\)")
+
+
+@dataclass(frozen=True)
+class Owner:
+    platform: str
+    name: str
+    ident: str = ""
+
+
+@dataclass(frozen=True)
+class Upload:
+    owner: Owner
+    node: Node  # under the name that the student gave it; a folder of the platform's has none
+    attempt: str = ""
+    late: bool = False
+
+
+def upload_of(node: Node) -> Upload | None:
+    """None for a file that is nobody's."""
+    name = unicodedata.normalize("NFC", node.name)
+    if match := MOODLE.fullmatch(name):
+        return Upload(Owner("moodle", match["name"], match["id"]), _renamed(node, match["file"]))
+    if match := BLACKBOARD.fullmatch(name):
+        file = match["file"] or ("" if node.children else "receipt.txt")
+        return Upload(Owner("blackboard", "", match["id"]), _renamed(node, file), match["time"])
+    if match := BRIGHTSPACE.fullmatch(name):
+        owner = Owner("brightspace", match["name"], match["id"])
+        return Upload(owner, _renamed(node, match["file"] or ""), match["time"])
+    if node.children:
+        return Upload(Owner("folder", name), _renamed(node, ""))
+    if match := CANVAS[0].fullmatch(name) or CANVAS[1].fullmatch(name):
+        owner = Owner("canvas", match["name"], match["id"])
+        return Upload(
+            owner, _renamed(node, match["file"] or match["page"]), "", bool(match["late"])
+        )
+    if match := ARCHIVE.search(name) or re.search(r"\.cu$", name, re.IGNORECASE):
+        return Upload(Owner("folder", name[: match.start()]), node)
+    return None
+
+
+def _renamed(node: Node, name: str) -> Node:
+    return replace(node, name=name)
+
+
+def with_blackboard_names(uploads: list[Upload]) -> list[Upload]:
+    """Parts `<assignment>_<id>`, where either may hold an underscore.
+
+    An attempt's receipt gives the id and the name. Without one, the assignment is what all share.
+    """
+    theirs = [upload for upload in uploads if upload.owner.platform == "blackboard"]
+    prefixes = sorted({upload.owner.ident for upload in theirs})
+    shared = os.path.commonprefix(prefixes).rfind("_") + 1
+    owners = {p: Owner("blackboard", p[shared:], p[shared:]) for p in prefixes}
+    for upload in theirs:
+        if upload.node.name == "receipt.txt" and upload.node.read:
+            with suppress(Unreadable):
+                match = BLACKBOARD_RECEIPT.match(
+                    upload.node.read(512).decode("utf-8-sig", "replace")
+                )
+                if match and upload.owner.ident.endswith(f"_{match[2]}"):
+                    owners[upload.owner.ident] = Owner("blackboard", match[1], match[2])
+    return [
+        replace(upload, owner=owners[upload.owner.ident])
+        if upload.owner.platform == "blackboard"
+        else upload
+        for upload in uploads
+    ]
+
+
+def _moment(attempt: str) -> datetime | None:
+    # Brightspace writes 9:15 as 915, and 1:15 as 115, which strptime would take for 11:05.
+    text = re.sub(r"(\d{4}) (\d\d?)[_:]?(\d\d)\b", r"\1 \2:\3", " ".join(attempt.split()))
+    days = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y")
+    forms = [f"{day} {time}" for day in days for time in ("%I:%M %p", "%H:%M")]
+    for form in ("%Y-%m-%d-%H-%M-%S", *forms):
+        with suppress(ValueError):
+            return datetime.strptime(text.replace(",", ""), form)
+    return None
+
+
+def latest_attempt(attempts: set[str]) -> str | None:
+    """None when their dates cannot be put in order."""
+    if len(attempts) == 1:
+        return min(attempts)
+    moments = {moment: attempt for attempt in attempts if (moment := _moment(attempt))}
+    return moments[max(moments)] if len(moments) == len(attempts) else None

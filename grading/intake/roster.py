@@ -1,0 +1,153 @@
+"""Turns a class's download into one submission folder for each student (docs/class-formats.md)."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..labs import Lab
+from ..problems import Refusal
+from .gathering import Sent, is_clutter
+from .placing import Placed, lab_named_by, place
+from .platforms import Owner, Upload, latest_attempt, upload_of, with_blackboard_names
+from .trees import DAMAGE, Node, Unreadable, entry_fault, node_at, tree_of, zip_members
+
+DOWNLOAD_LIMIT = 16 << 30
+DOWNLOAD_ENTRY_LIMIT = 1_000_000
+KEY_BYTES = 100
+
+
+@dataclass
+class Student:
+    key: str  # unique, the same in every run, and safe as a file's name
+    name: str
+    platform: str  # canvas, moodle, blackboard, brightspace or folder
+    ident: str  # the platform's
+    late: bool
+    folder: Path  # mirrors labs/
+    problems: dict[str, str] = field(default_factory=dict)  # labs that cannot be graded, and why
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Roster:
+    students: list[Student]
+    strays: list[str]  # files that are nobody's, each with the reason
+
+
+def read_class(source: Path, labs: Sequence[Lab], scratch: Path, only: Lab | None) -> Roster:
+    """Copies the answers into `scratch`. `only` is the lab of files whose paths name none."""
+    roster = Roster([], [])
+    with _opened(source, roster.strays) as top:
+        uploads: dict[Owner, list[Upload]] = {}
+        for upload in _uploads(top, roster.strays):
+            uploads.setdefault(upload.owner, []).append(upload)
+        if not uploads:
+            raise Refusal(
+                f"CLASS={source} holds no student's work. It needs a folder or a zip for each "
+                "student, or a platform's download as it is."
+            )
+        for owner, key in sorted(_keys(list(uploads)).items(), key=lambda pair: pair[1]):
+            placed = _work(uploads[owner], labs, only)
+            late = any(upload.late for upload in uploads[owner])
+            folder = _saved(placed, scratch / key)
+            who = (owner.name or owner.ident, owner.platform, owner.ident)
+            roster.students.append(Student(key, *who, late, folder, placed.problems, placed.notes))
+    return roster
+
+
+@contextmanager
+def _opened(source: Path, strays: list[str]) -> Iterator[list[Node]]:
+    if source.is_dir():
+        yield [node_at(path) for path in sorted(source.iterdir())]
+        return
+    if not source.is_file():
+        raise Refusal(f"CLASS={source} is neither a folder nor a zip file.")
+    if source.stat().st_size > DOWNLOAD_LIMIT:
+        raise Refusal(f"CLASS={source} is larger than the limit of {DOWNLOAD_LIMIT >> 30} GB.")
+    try:
+        archive = zipfile.ZipFile(source)
+    except (*DAMAGE, NotImplementedError) as error:
+        raise Refusal(f"CLASS={source} is not a whole zip file ({error}).") from None
+    with archive:
+        if len(archive.infolist()) > DOWNLOAD_ENTRY_LIMIT:
+            raise Refusal(f"CLASS={source} is past the limit of {DOWNLOAD_ENTRY_LIMIT:,} files.")
+        members = zip_members(archive)
+        strays += [f"{m.path[:200]} {fault}" for m in members if (fault := entry_fault(m))]
+        yield tree_of(member for member in members if not entry_fault(member))
+
+
+def _wrapped(nodes: list[Node]) -> list[Node] | None:
+    """What a lone folder holds, if that is the class and not one student's work."""
+    uploads = [upload for upload in map(upload_of, nodes) if upload]
+    if len(uploads) != 1 or uploads[0].owner.platform != "folder" or not uploads[0].node.children:
+        return None
+    try:
+        inside = [node for node in uploads[0].node.children() if not is_clutter(node.name)]
+    except Unreadable:
+        return None
+    names = [node.name.lower() for node in inside]
+    is_work = any(
+        name.partition(".")[0] in ("lab", "labs") or (not name.isdigit() and lab_named_by(name))
+        for name in names
+    )
+    owners = [upload.owner for upload in map(upload_of, inside) if upload]
+    if is_work or (len(owners) < 2 and all(owner.platform == "folder" for owner in owners)):
+        return None
+    return inside + [node for node in nodes if not upload_of(node)]
+
+
+def _uploads(top: list[Node], strays: list[str]) -> list[Upload]:
+    nodes = [node for node in top if not is_clutter(node.name)]
+    while inner := _wrapped(nodes):
+        nodes = inner
+    for node in nodes:
+        if not upload_of(node):
+            is_link = not (node.read or node.children)
+            reason = "is a link, and is not followed" if is_link else "has no student's name"
+            strays.append(f"{node.name} {reason}")
+    return with_blackboard_names([upload for upload in map(upload_of, nodes) if upload])
+
+
+def _keys(owners: list[Owner]) -> dict[Owner, str]:
+    def slug(owner: Owner) -> str:
+        text = "-".join(dict.fromkeys(filter(None, (owner.name, owner.ident))))
+        safe = re.sub(r"[^\w.-]+", "_", text).strip("._-")
+        return safe.encode()[-KEY_BYTES:].decode(errors="ignore") or "student"
+
+    # Some file systems do not tell letter cases apart.
+    counts = Counter(slug(owner).casefold() for owner in owners)
+    return {
+        owner: slug(owner)
+        if counts[slug(owner).casefold()] == 1
+        else f"{slug(owner)}-{hashlib.sha256(repr(owner).encode()).hexdigest()[:8]}"
+        for owner in owners
+    }
+
+
+def _work(uploads: list[Upload], labs: Sequence[Lab], only: Lab | None) -> Placed:
+    attempts = {upload.attempt for upload in uploads}
+    latest = latest_attempt(attempts)
+    if latest is None:
+        reason = f"the dates do not tell which attempt is the latest: {'; '.join(sorted(attempts))}"
+        return Placed(problems={lab.name: reason for lab in labs})
+    sent = Sent(notes=[f"Not used: the earlier attempt {a}." for a in sorted(attempts - {latest})])
+    for upload in uploads:
+        if upload.attempt == latest:
+            sent.add(upload.node)
+    return place(sent, labs, only)
+
+
+def _saved(placed: Placed, folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    for lab, files in placed.answers.items():
+        (folder / lab).mkdir()
+        for name, source in files.items():
+            (folder / lab / name).write_bytes(source)
+    return folder

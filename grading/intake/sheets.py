@@ -1,0 +1,65 @@
+"""A gradebook's CSV, read so that it can be written back with only its grades changed."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..problems import Refusal
+from ..process import MIB
+
+SIZE_LIMIT = 64 * MIB
+MARK = "\ufeff"
+
+
+@dataclass
+class Sheet:
+    rows: list[list[str]]
+    separator: str
+    line_end: str
+    mark: str
+
+    def encoded(self) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator=self.line_end).writerows(
+            self.rows
+        )
+        return (self.mark + text.getvalue()).encode(errors="surrogateescape")
+
+
+def readings(path: Path) -> list[Sheet]:
+    """The file as each separator would split it. Bytes that are not UTF-8 are kept as they are."""
+    if not path.is_file():
+        raise Refusal(f"GRADEBOOK={path} is not a file.")
+    if path.stat().st_size > SIZE_LIMIT:
+        raise Refusal(f"GRADEBOOK={path} is larger than the limit of {SIZE_LIMIT // MIB} MB.")
+    text = path.read_bytes().decode(errors="surrogateescape")
+    if "\0" in text:
+        raise Refusal(f"GRADEBOOK={path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
+    mark = MARK if text.startswith(MARK) else ""
+    line_end = "\r\n" if re.match(r"[^\r\n]*\r", text) else "\n"
+    csv.field_size_limit(SIZE_LIMIT)
+    return [
+        Sheet(_rows(text.removeprefix(MARK), separator), separator, line_end, mark)
+        for separator in ",;\t|"
+    ]
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+def cell(row: list[str], column: int) -> str:
+    return row[column].strip() if column < len(row) else ""
+
+
+def plain(text: str) -> str:
+    """For comparing headers and names."""
+    return " ".join(text.replace("_", " ").casefold().split())
+
+
+def number_in(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) else None

@@ -1,0 +1,186 @@
+"""Folders and archives as one kind of tree.
+
+Nothing is ever unpacked under a name that an archive gives, and no link is followed.
+"""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ..process import MIB
+
+PACKED_LIMIT = 64 * MIB
+UNPACKED_LIMIT = 256 * MIB
+ENTRY_LIMIT = 20_000
+FOLDER_DEPTH_LIMIT = 32
+ARCHIVE_DEPTH_LIMIT = 3
+
+ARCHIVE = re.compile(r"\.(zip|tar|tar\.gz|tgz|rar|7z|tar\.xz|tar\.bz2)$", re.IGNORECASE)
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
+ZIP_ENCRYPTED, ZIP_UTF8 = 0x1, 0x800
+
+
+class Unreadable(Exception):
+    """The text says why, and reads on from the file's name."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """A folder has `children`, a file has `read` (at most so many bytes), a link neither."""
+
+    name: str
+    children: Callable[[], list[Node]] | None = None
+    read: Callable[[int], bytes] | None = None
+
+
+@dataclass(frozen=True)
+class Member:
+    path: str
+    size: int
+    is_folder: bool
+    read: Callable[[int], bytes] | None
+
+
+@dataclass
+class Allowance:
+    """What is left for one student, over all their folders and archives."""
+
+    entries: int = ENTRY_LIMIT
+    size: int = UNPACKED_LIMIT
+
+    def spend(self, entries: int = 0, size: int = 0) -> None:
+        if entries > self.entries:
+            raise Unreadable(f"goes past the limit of {ENTRY_LIMIT:,} files for one student")
+        if size > self.size:
+            raise Unreadable(f"unpacks to more than the limit of {UNPACKED_LIMIT // MIB} MB")
+        self.entries -= entries
+        self.size -= size
+
+
+def node_at(path: Path) -> Node:
+    name = path.name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    mode = path.lstat().st_mode
+    if stat.S_ISDIR(mode):
+        return Node(name, children=partial(_list_folder, path))
+    return Node(name, read=partial(_read_file, path) if stat.S_ISREG(mode) else None)
+
+
+def _list_folder(path: Path) -> list[Node]:
+    try:
+        return [node_at(child) for child in sorted(path.iterdir())]
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}") from None
+
+
+def _read_file(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}") from None
+
+
+def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo, most: int) -> bytes:
+    if info.flag_bits & ZIP_ENCRYPTED:
+        raise Unreadable("is locked with a password")
+    # zipfile unpacks the other methods with no bound on memory.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("is compressed by another method than zip's usual Deflate")
+    try:
+        with archive.open(info) as file:
+            return file.read(most)
+    except (*DAMAGE, NotImplementedError) as error:
+        raise Unreadable(f"is damaged ({error})") from None
+
+
+def zip_members(archive: zipfile.ZipFile) -> list[Member]:
+    members = []
+    for info in archive.infolist():
+        # macOS writes UTF-8 names without saying so.
+        raw = info.filename.encode("utf-8" if info.flag_bits & ZIP_UTF8 else "cp437", "replace")
+        path = raw.decode(errors="surrogateescape").replace("\\", "/")
+        path = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        is_link = stat.S_ISLNK(info.external_attr >> 16)
+        read = None if is_link else partial(_read_zipped, archive, info)
+        members.append(Member(path, info.file_size, path.endswith("/"), read))
+    return members
+
+
+def _tar_members(data: bytes, allowance: Allowance) -> list[Member]:
+    def read(info: tarfile.TarInfo, most: int) -> bytes:
+        return data[info.offset_data : info.offset_data + min(most, info.size)]
+
+    members = []
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="backslashreplace") as archive:
+        for info in archive:
+            allowance.spend(entries=1)
+            reader = partial(read, info) if info.isfile() else None
+            members.append(Member(info.name, info.size, info.isdir(), reader))
+    return members
+
+
+def _members(name: str, data: bytes, allowance: Allowance) -> list[Member]:
+    if name.lower().endswith(".zip"):
+        # Counting the directory's records is far quicker than parsing a million of them.
+        allowance.spend(entries=data.count(b"PK\1\2"))
+        members = zip_members(zipfile.ZipFile(io.BytesIO(data)))
+        allowance.spend(size=sum(member.size for member in members))
+        return members
+    if name.lower().endswith("gz"):
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(allowance.size + 1)
+    elif not name.lower().endswith(".tar"):
+        raise Unreadable("is not a .zip, .tar or .tar.gz, the kinds of archive that can be opened")
+    allowance.spend(size=len(data))
+    return _tar_members(data, allowance)
+
+
+def _parts(path: str) -> list[str]:
+    return [part for part in path.split("/") if part not in ("", ".")]
+
+
+def entry_fault(member: Member) -> str | None:
+    if ".." in _parts(member.path) or re.match(r"/.|[A-Za-z]:/", member.path):
+        return "would land outside the archive's folder"
+    if len(_parts(member.path)) > FOLDER_DEPTH_LIMIT:
+        return f"lies deeper than the limit of {FOLDER_DEPTH_LIMIT} folders"
+    return None
+
+
+def tree_of(members: Iterable[Member]) -> list[Node]:
+    top: list[Node] = []
+    folders = {"": top}
+    for member in members:
+        parts, path = _parts(member.path), ""
+        for part in parts if member.is_folder else parts[:-1]:
+            parent, path = folders[path], f"{path}/{part}"
+            if path not in folders:
+                folders[path] = []
+                parent.append(Node(part, children=folders[path].copy))
+        if parts and not member.is_folder:
+            folders[path].append(Node(parts[-1], read=member.read))
+    return top
+
+
+def open_archive(name: str, read: Callable[[int], bytes], allowance: Allowance) -> list[Node]:
+    """A student's own archive."""
+    data = read(PACKED_LIMIT + 1)
+    if len(data) > PACKED_LIMIT:
+        raise Unreadable(f"is larger than the limit of {PACKED_LIMIT // MIB} MB")
+    try:
+        members = _members(name, data, allowance)
+    except (*DAMAGE, NotImplementedError, RecursionError) as error:
+        raise Unreadable(f"is damaged ({error})") from None
+    for member in members:
+        if fault := entry_fault(member):
+            raise Unreadable(f"is refused: its entry {member.path[:200]} {fault}")
+    return tree_of(members)

@@ -1,0 +1,208 @@
+"""Each platform's download, and the ways in which students really pack their work."""
+
+import io
+import stat
+import tarfile
+import zipfile
+
+from grading.intake.roster import read_class
+from grading.labs import load_lab
+from grading.problems import Refusal
+
+from ..support import WorkbookTest
+
+ADD, BLOCK, OPENCL = "05-vector-add", "02-block-1d", "09-opencl-vector-add"
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+class Intake(WorkbookTest):
+    def read(self, files, labs=(ADD,), source=None):
+        """Returns {key: {lab/file: text}}. One lab stands for LAB=."""
+        if not source:
+            source = self.folder / "class.zip"
+            source.write_bytes(zipped(files))
+        labs = [load_lab(name) for name in labs]
+        scratch = self.folder / f"scratch{len(list(self.folder.iterdir()))}"
+        self.roster = read_class(source, labs, scratch, labs[0] if len(labs) == 1 else None)
+        self.students = {student.key: student for student in self.roster.students}
+        return {
+            key: {str(p.relative_to(s.folder)): p.read_text() for p in s.folder.glob("*/*")}
+            for key, s in self.students.items()
+        }
+
+    def answers(self, files):
+        return {key: work.get(f"{ADD}/lab.cu") for key, work in self.read(files).items()}
+
+    def problem(self, content, name="work.zip"):
+        """Why one student's file is refused, while a classmate's is taken."""
+        answers = self.answers({f"bad/{name}": content, "good/lab.cu": "G"})
+        self.assertEqual(answers, {"bad": None, "good": "G"})
+        return self.students["bad"].problems[ADD]
+
+
+class Platforms(Intake):
+    def test_canvas(self):
+        uuid = "0b9e6c1a-3f4d-4e5f-8a7b-1c2d3e4f5a6b"
+        files = {
+            "doejane_12345_987654_lab.cu": "A",
+            "doejane_LATE_12346_987655_lab-1.cu": "B",
+            "anon_x7Kq2_987656_LAB.CU": "C",
+            f"张三_4_987657_lab-{uuid}.cu.txt": "D",
+            "poe_5_text.html": "<p>sorry</p>",
+            "o_neil_6_987658_2025_10_work-2.zip": zipped({f"x/labs/{ADD}/lab.cu": "E"}),
+        }
+        self.assertEqual(
+            self.answers(files),
+            {
+                "doejane-12345": "A",
+                "doejane-12346": "B",
+                "anon-x7Kq2": "C",
+                "张三-4": "D",
+                "poe-5": None,
+                "o_neil-6": "E",
+            },
+        )
+        self.assertEqual([s.ident for s in self.roster.students if s.late], ["12346"])
+        self.assertEqual(self.students["poe-5"].notes, ["Not used: text.html."])
+
+    def test_moodle(self):
+        files = {
+            "Jane Doe_657755_assignsubmission_file/lab.cu": "A",
+            "Jane Doe_657755_assignsubmission_onlinetext/onlinetext.html": "",
+            "Jane Doe_657756_assignsubmission_file_/lab (1).cu": "B",
+            "Li Lei_657757_assignsubmission_file_lab.cu": "C",
+        }
+        expected = {"Jane_Doe-657755": "A", "Jane_Doe-657756": "B", "Li_Lei-657757": "C"}
+        self.assertEqual(self.answers(files), expected)
+
+    def test_blackboard_takes_the_latest_attempt(self):
+        files = {
+            "Lab_5_j_doe_attempt_2026-10-11-09-00-00_lab.cu": "new",
+            "Lab_5_j_doe_attempt_2026-10-10-10-22-05_lab.cu": "old",
+            "Lab_5_j_doe_attempt_2026-10-11-09-00-00.txt": "Name: Jane Doe (j_doe)\r\n",
+            "Lab_5_k_doe_attempt_2026-10-10-10-22-05_lab.cu": "K",
+        }
+        self.assertEqual(self.answers(files), {"Jane_Doe-j_doe": "new", "k_doe": "K"})
+        self.assertIn("2026-10-10-10-22-05", self.students["Jane_Doe-j_doe"].notes[0])
+
+    def test_brightspace_orders_by_the_clock(self):
+        def attempts(who, *times):
+            return {f"{who} - Oct 10, 2025 {time}/lab.cu": time for time in times}
+
+        files = {
+            **attempts("1-5 - Ada Example", "915 AM", "1022 AM", "1205 AM"),
+            **attempts("2-5 - Bo - Chen", "115 PM", "1259 PM", "1100 AM"),
+            "3-5 - Cy - 10 okt. 2025 0915/lab.cu": "",
+            "3-5 - Cy - 11 okt. 2025 0915/lab.cu": "",
+            "index.html": "",
+        }
+        expected = {"Ada_Example-1": "1022 AM", "Bo_-_Chen-2": "115 PM", "Cy-3": None}
+        self.assertEqual(self.answers(files), expected)
+        self.assertIn("which attempt is the latest", self.students["Cy-3"].problems[ADD])
+        self.assertEqual(self.roster.strays, ["index.html has no student's name"])
+
+
+class Packing(Intake):
+    def test_only_labs_counts_in_a_copy_of_the_workbook(self):
+        others = (f"solutions/{ADD}", f"labs/{ADD}/.skeleton", "build/answers/05", "__MACOSX/05")
+        files = {f"class/ann/repo/{folder}/lab.cu": "no" for folder in others}
+        files.update({f"class/ann/repo/labs/{ADD}/{n}": n for n in ("lab.cu", "cpu.c", "old.cu")})
+        files.update({"class/bob/": "", "__MACOSX/class/._ann": "", "class/.DS_Store": ""})
+        self.assertEqual(self.answers(files), {"ann": "lab.cu", "bob": None})
+        self.assertIn(f"Not used: repo/labs/{ADD}/old.cu.", self.students["ann"].notes)
+        self.assertEqual(self.students["bob"].problems, {})
+
+    def test_a_class_of_one(self):
+        self.assertEqual(self.answers({f"ann/{ADD}/lab.cu": "A"}), {"ann": "A"})
+        self.assertEqual(self.answers({"ann/lab.cu": "A"}), {"ann": "A"})
+
+    def test_ways_to_name_a_lab(self):
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+            info = tarfile.TarInfo(f"./labs/{ADD}/lab.cu")
+            info.size = 1
+            archive.addfile(info, io.BytesIO(b"A"))
+        files = {
+            "a/Lab 05/lab.cu": "A",
+            "b/05_Vector_Add/mine.cu": "A",
+            "c/lab5.cu": "A",
+            "d/lab05 (1).zip": zipped({"lab.cu": "A"}),
+            "e.zip": zipped({f"{ADD}\\lab.cu": "A"}),
+            "f.tar.gz": packed.getvalue(),
+        }
+        work = self.read(files, (BLOCK, ADD))
+        self.assertEqual(work, {key: {f"{ADD}/lab.cu": "A"} for key in "abcdef"})
+
+    def test_a_bare_file_needs_its_lab_named(self):
+        self.read({"a/lab.cu": "A", f"a/{BLOCK}/lab.cu": "B", "b/": ""}, (BLOCK, ADD))
+        self.assertEqual(list(self.students["a"].problems), [ADD])
+        self.assertIn("LAB=05", self.students["a"].problems[ADD])
+
+    def test_two_candidates_are_reported_unless_they_are_the_same(self):
+        files = {"a/lab.cu": "1", "a/lab (1).cu": "2", "b/lab.cu": "3", "b/old/lab.cu": "3"}
+        self.assertEqual(self.answers(files), {"a": None, "b": "3"})
+        self.assertIn("lab.cu, lab (1).cu", self.students["a"].problems[ADD])
+
+    def test_a_lab_of_two_files(self):
+        work = self.read({"a/lab.c": "C", "a/kernel-1.cl": "K", "b/lab.c": "C"}, (OPENCL,))
+        self.assertEqual(work["a"], {f"{OPENCL}/lab.c": "C", f"{OPENCL}/kernel.cl": "K"})
+        self.assertIn("without kernel.cl", self.students["b"].problems[OPENCL])
+
+    def test_keys_are_distinct_and_safe(self):
+        names = ("Ann", "ann", "a b", "a+b", "=1+1", "$()", "名" * 80)
+        answers = self.answers({f"{name}/lab.cu": name for name in names})
+        self.assertCountEqual(answers.values(), names)
+        self.assertEqual(len({key.casefold() for key in answers}), len(names))
+        for key in answers:
+            self.assertRegex(key, r"^\w[\w.-]*$")
+
+
+class Hazards(Intake):
+    def test_damaged_and_foreign_archives(self):
+        self.assertIn("work.zip is damaged", self.problem(zipped({"lab.cu": "A"})[:40]))
+        self.assertIn("work.tgz is damaged", self.problem(b"junk", "work.tgz"))
+        self.assertIn("work.rar is not a .zip", self.problem(b"Rar!", "work.rar"))
+
+    def test_entries_that_would_land_outside(self):
+        for name in ("../../lab.cu", "/tmp/lab.cu", "C:\\lab.cu"):
+            self.assertIn("lab.cu would land outside", self.problem(zipped({name: "A"})))
+        self.answers({"a/lab.cu": "A", "../b/lab.cu": "B"})
+        self.assertEqual(list(self.students), ["a"])
+        self.assertIn("../b/lab.cu would land outside", self.roster.strays[0])
+
+    def test_limits(self):
+        nested = zipped({"lab.cu": "A"})
+        for _ in range(3):
+            nested = zipped({"in.zip": nested})
+        self.assertIn("limit of 3 archives", self.problem(nested))
+        self.assertIn("limit of 32 folders", self.problem(zipped({"d/" * 40 + "lab.cu": "A"})))
+        self.assertIn("20,000 files", self.problem(zipped({str(n): "" for n in range(20_001)})))
+        huge = bytearray(zipped({"lab.cu": "A"}))
+        size_field = huge.index(b"PK\1\2") + 24
+        huge[size_field : size_field + 4] = (1 << 30).to_bytes(4, "little")
+        self.assertIn("limit of 256 MB", self.problem(bytes(huge)))
+
+    def test_links_are_not_followed(self):
+        link = zipfile.ZipInfo("lab.cu")
+        link.external_attr = (stat.S_IFLNK | 0o777) << 16
+        self.assertIn("is a link", self.problem(zipped({link: "../good/lab.cu"})))
+        source = self.folder / "class"
+        for name in ("bad", "good"):
+            (source / name).mkdir(parents=True)
+        (source / "good/lab.cu").write_text("G")
+        (source / "bad/lab.cu").symlink_to("../good/lab.cu")
+        self.assertEqual(self.read({}, source=source), {"bad": {}, "good": {f"{ADD}/lab.cu": "G"}})
+
+    def test_a_download_that_is_no_class(self):
+        with self.assertRaisesRegex(Refusal, "no student's work"):
+            self.read({"index.html": ""})
+        (self.folder / "cut.zip").write_bytes(zipped({"a/lab.cu": "A"})[:30])
+        with self.assertRaisesRegex(Refusal, "not a whole zip"):
+            self.read({}, source=self.folder / "cut.zip")
