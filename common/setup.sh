@@ -9,6 +9,7 @@ optional=''
 has() { command -v "$1" >/dev/null 2>&1; }
 has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - >/dev/null 2>&1; }
 has_library() { PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -q "$1"; }
+has_mesa_driver() { find /usr/lib*/dri /usr/lib/*/dri -name 'swrast*' 2>/dev/null | grep -q .; }
 can_compile() { { has "${CC:-cc}" || has clang; } && { has "${CXX:-c++}" || has clang++; }; }
 
 can_compile || required="$required g++"
@@ -19,6 +20,12 @@ python3 -c 'import ctypes, unittest' 2>/dev/null || required="$required python3"
 has_header CL/cl.h && has_library libOpenCL.so || optional="$optional ocl-icd-opencl-dev"
 has_library libpocl.so || optional="$optional pocl-opencl-icd"
 has oclgrind || optional="$optional oclgrind"
+
+has_header EGL/egl.h && has_header GL/gl.h || optional="$optional libegl-dev libgl-dev"
+has_library 'libOpenGL.so ' || optional="$optional libopengl-dev"
+has_library libEGL_mesa.so && has_mesa_driver || optional="$optional libegl-mesa0 libgl1-mesa-dri"
+has_header png.h || optional="$optional libpng-dev"
+has_header GLFW/glfw3.h || optional="$optional libglfw3-dev"
 
 packages="$required$optional"
 if [ -z "$packages" ]; then

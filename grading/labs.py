@@ -41,6 +41,7 @@ class Lab:
     seconds: float
     printed: str | None
     runtime_reference: bool
+    needs_gl: bool
     tolerance: tuple[float, ...]  # absolute, relative, outliers
     source_rules: tuple[SourceRule, ...]
     hints: tuple[str, ...]
@@ -139,6 +140,7 @@ def _lab_from(folder: Path, sections: Sections) -> Lab:
         seconds=_amount({"seconds": "15", **lab}, "seconds"),
         printed=lab.get("printed"),
         runtime_reference=lab.get("reference", "").lower() == "runtime",
+        needs_gl=lab.get("needs", "").lower() == "gl",
         tolerance=tuple(
             _amount({key: "0", **tolerance}, key) for key in ("absolute", "relative", "outliers")
         ),

@@ -27,7 +27,7 @@ class Nvcc(Stage):
         self.variant = f"sm{capability}"
 
     def shared_parts(self) -> list[str]:
-        backend = ["common/backends/cuda.o", "common/backends/no_trace.o"]
+        backend = ["common/backends/cuda.o", "common/backends/no_trace.o", *self.extra_parts]
         return [f"labs/{self.lab.name}/main.o", *backend, "libdriver.a"]
 
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
@@ -35,7 +35,7 @@ class Nvcc(Stage):
         flags = ["-O2", "-lineinfo", "-Xcompiler", "-g", "-MMD", "-MF", "answer.d"]
         return [
             [*nvcc, *flags, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
-            [*nvcc, "-Xcompiler", "-no-pie", "-o", "program", "answer.o", *parts],
+            [*nvcc, "-Xcompiler", "-no-pie", "-o", "program", "answer.o", *parts, *self.libraries],
         ]
 
 

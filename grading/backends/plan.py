@@ -8,6 +8,7 @@ from ..context import Context
 from ..labs import Lab
 from ..problems import NotGraded
 from .card import cuda_probe, working_card
+from .graphics import graphics_plan
 from .nvcc import USUAL_CAPABILITY, Gpu, Nvcc
 from .sanitizer import sanitizer_stages
 from .simulator import Simulator
@@ -15,7 +16,8 @@ from .stage import Plan
 
 
 def plan_for(context: Context, lab: Lab) -> Plan:
-    return _cuda_plan(context, lab)
+    plan = _cuda_plan(context, lab)
+    return graphics_plan(context, plan) if lab.needs_gl else plan
 
 
 def _cuda_plan(context: Context, lab: Lab) -> Plan:

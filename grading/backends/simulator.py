@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..files import COMMON
@@ -11,14 +12,18 @@ from .stage import Command, Stage
 
 
 def simulator_steps(
-    helpers: Helpers, source: str | Path, parts: list[Path], includes: list[str]
+    helpers: Helpers,
+    source: str | Path,
+    parts: list[Path],
+    includes: list[str],
+    libraries: Sequence[str] = (),
 ) -> list[Command]:
     """`parts` are the rewriter, and then whatever is linked."""
     rewriter, *linked = parts
     compile_script = ["env", f"CXX={helpers.cxx}", "sh", os.fspath(COMMON / "sim/compile.sh")]
     return [
         [*compile_script, rewriter, source, "answer.o", *includes],
-        [helpers.cxx, "-no-pie", "-o", "program", "answer.o", *linked, "-lm"],
+        [helpers.cxx, "-no-pie", "-o", "program", "answer.o", *linked, *libraries, "-lm"],
     ]
 
 
@@ -29,10 +34,12 @@ class Simulator(Stage):
 
     def shared_parts(self) -> list[str]:
         driver = f"labs/{self.lab.name}/main.o"
-        return ["rewrite", driver, "common/backends/sim.o", "libdriver.a", "libsim.a"]
+        backend = ["common/backends/sim.o", *self.extra_parts]
+        return ["rewrite", driver, *backend, "libdriver.a", "libsim.a"]
 
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
-        return simulator_steps(self.context.helpers, self.lab.files[0], parts, includes)
+        source = self.lab.files[0]
+        return simulator_steps(self.context.helpers, source, parts, includes, self.libraries)
 
     def reference(self) -> str:
         return super().reference() + ("-sim" if self.lab.runtime_reference else "")

@@ -24,6 +24,8 @@ class Stage(ABC):
     tiers: tuple[str, ...] = ("small", "medium")
     on_card = False
     slowdown = 1.0  # multiplies the lab's time limit
+    extra_parts: Sequence[str] = ()  # targets that a lab links before the shared libraries
+    libraries: Sequence[str] = ()  # the system's, as -l options
 
     def __init__(self, context: Context, lab: Lab) -> None:
         self.context = context

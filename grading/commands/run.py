@@ -7,31 +7,44 @@ from dataclasses import replace
 
 from .. import context as contexts
 from ..answers import load_answer
+from ..backends.graphics import keep_picture, use_window
 from ..backends.plan import plan_for
 from ..building import build
 from ..context import open_context, submission_folder
-from ..files import scratch_folder
+from ..files import scratch_folder, shown
 from ..judging import run_case
 from ..labs import find_lab, load_lab
 from ..options import Options
-from ..problems import Rejected
+from ..problems import Refusal, Rejected
 from ..showing import show_findings, show_output
 
-OPTIONS = {"LAB": "the lab, by number or name", **contexts.OPTIONS}
+OPTIONS = {
+    "LAB": "the lab, by number or name",
+    "WINDOW": "1 animates a graphics lab in a window, in place of saving a PNG",
+    **contexts.OPTIONS,
+}
 
 
 def main(options: Options) -> int:
     lab = load_lab(find_lab(options.required("LAB", "05")))
+    window = options.flag("WINDOW")
+    if window and not lab.needs_gl:
+        raise Refusal(f"WINDOW=1 is for the graphics labs, and {lab.name} draws nothing.")
     answer = None
     with open_context(options) as context, scratch_folder() as folder:
         try:
             answer = load_answer(submission_folder(options), lab)
             stage = plan_for(context, lab).main
+            if window:
+                use_window(stage)
             built = build(stage, answer)
         except Rejected as rejection:
             return show_findings(rejection.findings, answer)
         print(f"{lab.name}  case {lab.run_case.text}  ({stage.name})", file=sys.stderr)
         case = replace(lab.run_case, text=f"{lab.run_case.text} show=1")
         finished, findings = run_case(stage, built.program, answer, case, folder)
+        picture = keep_picture(lab, folder)
     show_output(finished)
+    if picture:
+        print(f"The picture is in {shown(picture)}; WINDOW=1 animates it.")
     return show_findings(built.warnings + findings, answer)

@@ -136,6 +136,17 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference);
 
+// ---- Buffers shared with OpenGL, which cuda_gl_interop.h registers ----
+
+cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned flags);
+cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *list,
+                                     cudaStream_t stream SIM_DEFAULT(0));
+cudaError_t cudaGraphicsResourceGetMappedPointer(void **pointer, size_t *size,
+                                                 cudaGraphicsResource_t resource);
+cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *list,
+                                       cudaStream_t stream SIM_DEFAULT(0));
+cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource);
+
 #undef SIM_DEFAULT
 
 #ifdef __cplusplus

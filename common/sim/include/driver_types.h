@@ -159,6 +159,24 @@ struct cudaMemLocation {
     int id;
 };
 
+// ---- Buffers shared with OpenGL ----
+
+typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
+
+enum cudaGraphicsRegisterFlags {
+    cudaGraphicsRegisterFlagsNone = 0,
+    cudaGraphicsRegisterFlagsReadOnly = 1,
+    cudaGraphicsRegisterFlagsWriteDiscard = 2,
+    cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
+    cudaGraphicsRegisterFlagsTextureGather = 8
+};
+
+enum cudaGraphicsMapFlags {
+    cudaGraphicsMapFlagsNone = 0,
+    cudaGraphicsMapFlagsReadOnly = 1,
+    cudaGraphicsMapFlagsWriteDiscard = 2
+};
+
 // ---- Streams and events ----
 
 typedef struct CUstream_st *cudaStream_t;

@@ -81,8 +81,9 @@ cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 static const char *obstacle(const Region *region, const void *pointer, bool pinned)
 {
     if (!region) return "memory that CUDA did not allocate";
-    if (region->freed) return "memory that has been freed already";
     if (region->owner == OWNER_DRIVER) return "memory that belongs to the function's caller";
+    if (region->owner == OWNER_OPENGL) return "a buffer that OpenGL has only lent: unmap it";
+    if (region->freed) return "memory that has been freed already";
     if (region->owner != OWNER_PROGRAM) return "memory that it cannot free";
     if (region->start != pointer) return "a pointer that is not the start of its allocation";
     if ((region->kind == MEMORY_PINNED) == pinned) return NULL;

@@ -65,6 +65,9 @@ void bad_access_uninitialized(const Region *region, const Access *access)
     if (region->kind == MEMORY_SHARED)
         say(finding->advice, "Shared memory starts with junk in every block. Which thread should "
                              "write this element first, even when it has no input of its own?");
+    else if (region->owner == OWNER_OPENGL)
+        say(finding->advice, "The flag WriteDiscard throws the buffer's contents away at each map. "
+                             "A buffer that kernels read needs cudaGraphicsRegisterFlagsNone.");
     else if (region->owner == OWNER_DRIVER)
         say(finding->advice, "This array is for results, and starts with junk. Write each element "
                              "before you read it or add to it.");
@@ -111,9 +114,8 @@ void bad_access_freed(const Region *region, const Access *access)
 {
     Finding *finding = describe_mistake(MISTAKE_WRONG_MEMORY, region, access);
     if (finding) {
-        finding->other = region->freed_at;
-        say(finding->message, ", which was freed at {other}");
-        say(finding->advice, "Free memory only after the last kernel and copy that use it.");
+        say(finding->message, ", which");
+        describe_freeing(finding, region);
     }
     thread_stop(cudaSuccess);
 }

@@ -43,9 +43,8 @@ static cudaError_t fail_freed(const End *end, const char *role)
 {
     Finding *finding = mistake_at(MISTAKE_WRONG_MEMORY, site_here());
     if (finding) {
-        finding->other = end->region->freed_at;
-        say(finding->message, "%s was freed at {other}", role);
-        say(finding->advice, "Free memory only after the last kernel and copy that use it.");
+        say(finding->message, "%s", role);
+        describe_freeing(finding, end->region);
         mistakes_send();
     }
     return sim_fail(cudaErrorInvalidValue, NULL, "so the call fails");

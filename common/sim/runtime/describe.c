@@ -109,3 +109,14 @@ Finding *describe_mistake(MistakeKind kind, const Region *region, const Access *
     if (finding) describe_access(finding, region, access);
     return finding;
 }
+
+void describe_freeing(Finding *finding, const Region *region)
+{
+    bool lent = region->owner == OWNER_OPENGL;
+    finding->other = region->freed_at;
+    say(finding->message, " was %s at {other}", lent ? "unmapped" : "freed");
+    say(finding->advice, "%s",
+        lent ? "A buffer's pointer is good only from the map to the unmap. Get it again after each "
+               "map, and unmap after the last kernel and copy that use it."
+             : "Free memory only after the last kernel and copy that use it.");
+}

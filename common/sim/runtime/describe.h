@@ -39,6 +39,9 @@ void describe_access(Finding *finding, const Region *region, const Access *acces
 // As mistake_in, with the message begun in that way.
 Finding *describe_mistake(MistakeKind kind, const Region *region, const Access *access);
 
+// Ends a message about a freed region with " was freed at {other}", and gives the advice.
+void describe_freeing(Finding *finding, const Region *region);
+
 // The element that an access is at, and how many there are.
 long long element_index(const Region *region, const void *address, size_t access_size);
 size_t element_count(const Region *region, size_t access_size);

@@ -18,6 +18,7 @@ typedef struct {
 
 static int current;
 static Settings all_settings[SIM_MAX_DEVICES];
+static unsigned resets[SIM_MAX_DEVICES];
 
 static Settings *settings(void)
 {
@@ -45,6 +46,11 @@ const cudaDeviceProp *device_properties(void)
 size_t device_heap_limit(void)
 {
     return settings()->limits[cudaLimitMallocHeapSize];
+}
+
+unsigned device_resets(int device)
+{
+    return resets[device];
 }
 
 static cudaError_t end_wait(void)
@@ -124,6 +130,7 @@ cudaError_t cudaDeviceReset(void)
     timeline_close_streams(current);
     errors_reset();
     settings()->ready = false;
+    resets[current]++;
     return cudaSuccess;
 }
 

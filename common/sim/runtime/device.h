@@ -6,6 +6,8 @@
 
 const cudaDeviceProp *device_properties(void);
 size_t device_heap_limit(void);
+// How often cudaDeviceReset has been called on a device.
+unsigned device_resets(int device);
 
 // The host waits: for all of a device's work, or for what a clock knows. Kernels' printing appears,
 // and a kernel's fault is returned.

@@ -9,7 +9,7 @@
 _Noreturn static void report_unreachable(const Region *region, const Access *access)
 {
     Finding *finding = describe_mistake(MISTAKE_WRONG_MEMORY, region, access);
-    if (finding && region->freed) {
+    if (finding && region->freed && region->owner != OWNER_OPENGL) {
         finding->other = region->freed_at;
         say(finding->message, ", which was freed at {other}");
         say(finding->advice, "Free memory only after its last use.");

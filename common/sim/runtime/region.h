@@ -24,7 +24,8 @@ typedef enum {
     OWNER_KERNEL,   // malloc in a kernel
     OWNER_VARIABLE, // __device__, __shared__ and so on
     OWNER_DRIVER,
-    OWNER_HOST // host memory, lent by cudaHostRegister
+    OWNER_OPENGL, // a buffer, while it is mapped
+    OWNER_HOST    // host memory, lent by cudaHostRegister
 } Owner;
 
 enum { ANY_DEVICE = -1, REGION_GUARD = 256 << 10 };

@@ -1,0 +1,29 @@
+# OpenGL for the graphics labs. Only they ask for these targets, so the others build without it.
+
+GL_LIBRARIES := -lEGL -lOpenGL -lpng
+gl = $(patsubst %,$(B)/common/gl/%.o,$(1))
+
+# These two need no OpenGL. The linker takes no_gl.o only when it was not given canvas.o, which is
+# how a lab's CPU version gets it.
+$(B)/libdriver.a: $(call gl,no_gl work)
+
+$(call gl,sharing_sim): INCLUDES += -Icommon/sim -Icommon/sim/include
+
+$(call gl,sharing_cuda): common/gl/sharing_cuda.c $(wildcard common/*.h common/gl/*.h) \
+		$(B)/nvcc-identity
+	@mkdir -p $(@D)
+	nvcc -O2 -Icommon -c $< -o $@
+
+$(B)/libsimgl.a: $(call objects,common/sim/interop/*.c)
+
+$(B)/gl-probe-sim: $(call gl,probe canvas offscreen sharing_sim) $(B)/common/backends/sim.o \
+		$(B)/libsimgl.a $(B)/libdriver.a $(B)/libsim.a
+	$(call link,$(GL_LIBRARIES))
+
+$(B)/gl-probe-window: $(call gl,probe canvas window sharing_sim) $(B)/common/backends/sim.o \
+		$(B)/libsimgl.a $(B)/libdriver.a $(B)/libsim.a
+	$(call link,-lglfw $(GL_LIBRARIES))
+
+$(B)/gl-probe-cuda: $(call gl,probe canvas offscreen sharing_cuda) $(B)/common/backends/cuda.o \
+		$(B)/common/backends/no_trace.o $(B)/libdriver.a
+	nvcc -Xcompiler -no-pie -o $@.new $^ $(GL_LIBRARIES) && mv $@.new $@

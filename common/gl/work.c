@@ -1,0 +1,43 @@
+#include "work.h"
+
+#include "rules/judge.h"
+
+enum {
+    LEAST_TURNS = 20000, // below this, a kernel's fixed costs hide what its loop does
+    TURNS_A_STEP = 3,    // a plain turn takes three steps or more, so clever answers have room
+    LARGEST_BLOCK_SIDE = 32,
+};
+
+void rule_work_shared_by_threads(uint64_t turns, const char *job)
+{
+    if (!rules_apply() || turns < LEAST_TURNS || trace_launch_count() == 0) return;
+    uint64_t steps = 0, busiest_steps = 0;
+    int heaviest = 0;
+    for (int i = 0; i < trace_launch_count(); i++) {
+        steps += trace_launch(i)->steps;
+        busiest_steps += trace_launch(i)->busiest_steps;
+        if (trace_launch(i)->steps > trace_launch(heaviest)->steps) heaviest = i;
+    }
+    if (steps < turns / TURNS_A_STEP)
+        rule_broken(heaviest, "That loop belongs in a kernel, and not on the host.",
+                    "the kernels do too little to have computed %s", job);
+    else if (busiest_steps > steps / 2)
+        rule_broken(heaviest,
+                    "A GPU is fast because thousands of threads work at once. Launch many, and let "
+                    "each find its own part from its index.",
+                    "one thread of %s computes most of %s", trace_launch(heaviest)->kernel, job);
+}
+
+void rule_two_dimensions(int width, int height)
+{
+    int count = trace_launch_count();
+    if (!rules_apply() || count == 0) return;
+    if (width <= LARGEST_BLOCK_SIDE || height <= LARGEST_BLOCK_SIDE) return;
+    for (int i = 0; i < count; i++)
+        if (trace_launch(i)->grid.y > 1 || trace_launch(i)->block.y > 1) return;
+    rule_broken(0,
+                "This lab asks for a 2D kernel. A shape with two sides is written dim3(x, y): a "
+                "plain number is a single row, and so is (x, y) without the word dim3.",
+                "%s is launched in one dimension, for an image of %d x %d pixels",
+                trace_launch(0)->kernel, width, height);
+}

@@ -1,0 +1,22 @@
+// What a graphics lab's driver may ask of the simulator, about the buffer that it shares.
+#ifndef SIM_INTEROP_H
+#define SIM_INTEROP_H
+
+#include "harness.h"
+
+// This device drives OpenGL, and to register a buffer on another one breaks the lab's rule.
+// Otherwise it is device 0, and another one earns a note.
+void sim_gl_drive_with(int device);
+
+// Says what findings call the buffer. `unmapping` is called each time CUDA gives it back, while its
+// contents are still at `device`, where trace_writer knows them.
+void sim_gl_describe(unsigned buffer, SimArray array, void (*unmapping)(const void *device));
+
+// OpenGL is about to use the buffer, and waits for the work that came before its unmapping. False,
+// with a finding, if CUDA still has it mapped.
+bool sim_gl_may_draw(unsigned buffer);
+
+// Reports what is still registered. A stand-alone program gets this check at exit.
+void sim_gl_finish(void);
+
+#endif
