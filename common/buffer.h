@@ -10,7 +10,8 @@
 
 enum { GUARD_BYTES = 16384 };
 
-typedef enum { ON_HOST, ON_DEVICE } Place;
+// PINNED is host memory from cudaMallocHost, for CUDA labs.
+typedef enum { ON_HOST, ON_DEVICE, PINNED } Place;
 
 typedef struct Buffer {
     const char *name;

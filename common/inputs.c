@@ -34,3 +34,13 @@ Buffer *input_floats(const char *name, size_t count, Place place)
     free(values);
     return buffer;
 }
+
+Buffer *input_ints(const char *name, size_t count, int low, int high, Place place)
+{
+    uint64_t choices = (uint64_t)((int64_t)high - low) + 1;
+    int *values = case_alloc(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) values[i] = (int)(low + (int64_t)(random_next() % choices));
+    Buffer *buffer = buffer_input(name, INT, count, place, values);
+    free(values);
+    return buffer;
+}

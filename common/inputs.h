@@ -14,4 +14,7 @@ float random_float(float low, float high);
 // An input of floats between -100 and 100.
 Buffer *input_floats(const char *name, size_t count, Place place);
 
+// An input of ints from `low` to `high`, both included.
+Buffer *input_ints(const char *name, size_t count, int low, int high, Place place);
+
 #endif

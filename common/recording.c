@@ -92,5 +92,5 @@ void recording_add_buffer(const Buffer *buffer)
 {
     if (!file) return;
     tell("buffer %" PRIuPTR " %zu %zu %d %d %s\n", (uintptr_t)buffer->data, buffer->count,
-         element_size(buffer->element), buffer->place == ON_HOST, buffer->poisoned, buffer->name);
+         element_size(buffer->element), buffer->place != ON_DEVICE, buffer->poisoned, buffer->name);
 }

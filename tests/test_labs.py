@@ -1,6 +1,7 @@
 """Every lab: its solution passes, and its skeleton builds cleanly, fails, and differs from the
 solution only at the TODOs."""
 
+import difflib
 import re
 import shutil
 
@@ -10,6 +11,8 @@ from grading.labs import lab_names, load_lab
 from .support import WorkbookTest, add_tests, skeleton, solution
 
 TODO = re.compile(r"^ *// TODO \d+:.*\n(?: *//.*\n)*", re.MULTILINE)
+# `// TODO N: Mend ...` stands above code with a bug, and must not give its place away.
+MEND = re.compile(r"^// TODO \d+: Mend .*\((\d+) lines?\)\n\n", re.MULTILINE)
 CLANG = ("CC=clang", "CXX=clang++")
 
 
@@ -17,6 +20,14 @@ def only_todos_differ(gaps, filled):
     """True when `filled` is `gaps` with something other than a TODO in each TODO's place."""
     pattern = "(?:.*\n)+?".join(map(re.escape, TODO.split(gaps)))
     return "TODO" not in filled and re.fullmatch(pattern, filled) is not None
+
+
+def only_mends_differ(buggy, mended):
+    """True when `mended` has as many new or changed lines as the TODOs say, and loses no others."""
+    before, after = MEND.sub("", buggy).splitlines(), mended.splitlines()
+    changes = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    changed = sum(max(b - a, d - c) for tag, a, b, c, d in changes if tag != "equal")
+    return changed == sum(map(int, MEND.findall(buggy)))
 
 
 class Labs(WorkbookTest):
@@ -46,7 +57,8 @@ class Labs(WorkbookTest):
         for file in load_lab(name).files:
             gaps, filled = skeleton(name, file), solution(name, file)
             self.assertTrue(TODO.search(gaps), file)
-            self.assertTrue(only_todos_differ(gaps, filled), file)
+            matches = only_mends_differ if MEND.search(gaps) else only_todos_differ
+            self.assertTrue(matches(gaps, filled), file)
 
     def is_complete(self, name):
         lab = load_lab(name)

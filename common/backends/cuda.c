@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "case.h"
 #include "finding.h"
@@ -37,8 +38,18 @@ void backend_begin(void)
     require(cudaFree(NULL), "be started");
 }
 
+static void place_pinned(Buffer *buffer)
+{
+    size_t bytes = guard + buffer->bytes + guard;
+    void *block;
+    require(cudaMallocHost(&block, bytes), "pin this case's arrays");
+    memcpy(block, (char *)buffer->host - guard, bytes);
+    buffer->data = (char *)block + guard;
+}
+
 void backend_place(Buffer *buffer)
 {
+    if (buffer->place == PINNED) place_pinned(buffer);
     if (buffer->place != ON_DEVICE) return;
     size_t bytes = guard + buffer->bytes + guard;
     void *block;
@@ -60,6 +71,9 @@ void backend_returned(void)
 
 void backend_fetch(Buffer *buffer)
 {
+    if (buffer->place == PINNED)
+        memcpy((char *)buffer->host - guard, (char *)buffer->data - guard,
+               guard + buffer->bytes + guard);
     if (buffer->place != ON_DEVICE) return;
     blame(cudaMemcpy((char *)buffer->host - guard, (char *)buffer->data - guard,
                      guard + buffer->bytes + guard, cudaMemcpyDeviceToHost));
@@ -67,6 +81,7 @@ void backend_fetch(Buffer *buffer)
 
 void backend_release(Buffer *buffer)
 {
+    if (buffer->place == PINNED) blame(cudaFreeHost((char *)buffer->data - guard));
     if (buffer->place == ON_DEVICE) blame(cudaFree((char *)buffer->data - guard));
 }
 

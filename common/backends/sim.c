@@ -37,6 +37,8 @@ void backend_place(Buffer *buffer)
                       buffer->count};
     if (buffer->place == ON_DEVICE)
         buffer->data = sim_driver_alloc(&array, buffer->host, !buffer->poisoned);
+    else if (buffer->place == PINNED)
+        buffer->data = sim_driver_alloc_pinned(&array, buffer->host, !buffer->poisoned);
     else
         sim_driver_host_array(&array, buffer->host, GUARD_BYTES);
     recording_add_buffer(buffer);
@@ -49,7 +51,7 @@ void backend_returned(void)
 
 void backend_fetch(Buffer *buffer)
 {
-    if (buffer->place == ON_DEVICE) sim_driver_read(buffer->host, buffer->data, buffer->bytes);
+    if (buffer->place != ON_HOST) sim_driver_read(buffer->host, buffer->data, buffer->bytes);
 }
 
 void backend_release(Buffer *buffer)

@@ -15,6 +15,8 @@ typedef struct {
 // Device memory that belongs to the driver: never a leak, and not the student's to free. It holds
 // a copy of `contents`; unless `initialized`, that is poison, and reading it is a finding.
 void *sim_driver_alloc(const SimArray *array, const void *contents, bool initialized);
+// The same in pinned host memory.
+void *sim_driver_alloc_pinned(const SimArray *array, const void *contents, bool initialized);
 
 // Names one of the driver's host arrays, so that a copy or a host loop past its end is a finding,
 // and so that findings can call it by name. `guard` bytes on either side belong to no other array.

@@ -19,14 +19,24 @@ static void label(Region *region, const SimArray *array)
     region->element_size = array->element_size;
 }
 
-void *sim_driver_alloc(const SimArray *array, const void *contents, bool initialized)
+static void *alloc(MemoryKind kind, const SimArray *array, const void *contents, bool initialized)
 {
     lifetime_leave_to_driver();
-    Region *region = region_new(MEMORY_DEVICE, OWNER_DRIVER, array->count * array->element_size);
+    Region *region = region_new(kind, OWNER_DRIVER, array->count * array->element_size);
     label(region, array);
     if (region->size) memcpy(region->start, contents, region->size);
     if (initialized) contents_set(region, region->start, region->size);
     return region->start;
+}
+
+void *sim_driver_alloc(const SimArray *array, const void *contents, bool initialized)
+{
+    return alloc(MEMORY_DEVICE, array, contents, initialized);
+}
+
+void *sim_driver_alloc_pinned(const SimArray *array, const void *contents, bool initialized)
+{
+    return alloc(MEMORY_PINNED, array, contents, initialized);
 }
 
 void sim_driver_host_array(const SimArray *array, const void *start, size_t guard)

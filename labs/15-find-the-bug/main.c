@@ -1,0 +1,43 @@
+// Lab 15's driver. A case names the functions to try, each with its size.
+#include <stdio.h>
+
+#include "driver.h"
+#include "lab.h"
+
+enum { MOST = 999 };
+
+static void try_reverse(int n)
+{
+    Buffer *in = input_ints("in", n, -MOST, MOST, ON_DEVICE);
+    Buffer *out = buffer_output("out", INT, n, ON_DEVICE);
+    reverse(in->data, out->data, n);
+    case_returned();
+    emit_array("reverse's out", INT, out->host, out->count);
+}
+
+static void try_level_rows(int rows)
+{
+    Buffer *in = input_ints("in", (size_t)rows * COLUMNS, -MOST, MOST, ON_DEVICE);
+    Buffer *out = buffer_output("out", INT, in->count, ON_DEVICE);
+    level_rows(in->data, out->data, rows);
+    case_returned();
+    emit_array("level_rows's out", INT, out->host, out->count);
+}
+
+static void try_count_positive(int n)
+{
+    Buffer *in = input_ints("in", n, -MOST, MOST, ON_DEVICE);
+    int count = count_positive(in->data, n);
+    case_returned();
+    emit_number("count_positive", count);
+    if (case_has("show")) printf("count_positive = %d\n", count);
+}
+
+int main(int argc, char **argv)
+{
+    case_begin(argc, argv);
+    if (case_has("reverse")) try_reverse(case_int("reverse"));
+    if (case_has("level_rows")) try_level_rows(case_int("level_rows"));
+    if (case_has("count_positive")) try_count_positive(case_int("count_positive"));
+    return case_end();
+}
