@@ -69,7 +69,7 @@ clang) flags="$flags $junk -fsanitize=array-bounds -mllvm -tsan-instrument-read-
     -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-distinguish-volatile=1
     -fno-strict-return -fno-caret-diagnostics
     -Wno-parentheses-equality -Wno-self-assign -Wno-invalid-source-encoding -Wno-missing-braces
-    -Wno-unused-command-line-argument" ;;
+    -Wno-unused-command-line-argument -Wno-implicit-const-int-float-conversion" ;;
 gcc) flags="$flags $gcc_flags $junk" ;;
 *) flags="$flags $gcc_flags" ;;
 esac

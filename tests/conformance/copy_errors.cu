@@ -1,5 +1,5 @@
 // Copies and fills that are refused.
-// findings: api-error, out-of-bounds
+// findings: api-error
 #include "show.h"
 
 int main()

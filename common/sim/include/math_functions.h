@@ -56,17 +56,12 @@ SIM_DEFINE_REAL_MIN_MAX(double, double, float)
 
 // ---- Functions that a C library may lack ----
 
-// Newer C libraries declare some of these, so ours go by other names.
-#define rsqrt sim_rsqrt
-#define rsqrtf sim_rsqrtf
-#define sinpi sim_sinpi
-#define sinpif sim_sinpif
-#define cospi sim_cospi
-#define cospif sim_cospif
+// Newer C libraries declare some of these, so ours are declared in the same way.
+#define SIM_C_FUNCTION(declaration) extern "C" SIM_UNWATCHED declaration noexcept
 
 // Defines name(double), name(float) and namef(float) from one formula in the double x.
 #define SIM_DEFINE_UNARY(name, formula)                                                            \
-    SIM_UNWATCHED double name(double x)                                                            \
+    SIM_C_FUNCTION(double name(double x))                                                          \
     {                                                                                              \
         return formula;                                                                            \
     }                                                                                              \
@@ -74,7 +69,7 @@ SIM_DEFINE_REAL_MIN_MAX(double, double, float)
     {                                                                                              \
         return (float)name((double)x);                                                             \
     }                                                                                              \
-    SIM_UNWATCHED float name##f(float x)                                                           \
+    SIM_C_FUNCTION(float name##f(float x))                                                         \
     {                                                                                              \
         return name(x);                                                                            \
     }                                                                                              \
@@ -91,9 +86,9 @@ SIM_UNWATCHED double sim_sine_of_half_turns(double x)
     return folded == 0 ? copysign(0.0, x) : sin(M_PI * folded);
 }
 
-SIM_DEFINE_UNARY(sim_rsqrt, 1 / sqrt(x))
-SIM_DEFINE_UNARY(sim_sinpi, sim_sine_of_half_turns(x))
-SIM_DEFINE_UNARY(sim_cospi, sim_sine_of_half_turns(0.5 - fabs(remainder(x, 2.0))))
+SIM_DEFINE_UNARY(rsqrt, 1 / sqrt(x))
+SIM_DEFINE_UNARY(sinpi, sim_sine_of_half_turns(x))
+SIM_DEFINE_UNARY(cospi, sim_sine_of_half_turns(0.5 - fabs(remainder(x, 2.0))))
 SIM_DEFINE_UNARY(rcbrt, 1 / cbrt(x))
 SIM_DEFINE_UNARY(normcdf, erfc(-x *M_SQRT1_2) / 2)
 
@@ -147,26 +142,34 @@ SIM_DEFINE_SINE_AND_COSINE(sincospif, float, sinpif, cospif)
 #define sincos sim_sincos
 #define sincosf sim_sincos
 
-// ---- The fast forms. The C library declares these names for itself, but does not export them.
-// ----
+// ---- The fast forms. The C library declares these names, but does not export them. ----
+
+#define SIM_DEFINE_FAST(name)                                                                      \
+    SIM_C_FUNCTION(float __##name(float x))                                                        \
+    {                                                                                              \
+        return name(x);                                                                            \
+    }
+
+SIM_DEFINE_FAST(sinf)
+SIM_DEFINE_FAST(cosf)
+SIM_DEFINE_FAST(tanf)
+SIM_DEFINE_FAST(tanhf)
+SIM_DEFINE_FAST(expf)
+SIM_DEFINE_FAST(exp10f)
+SIM_DEFINE_FAST(logf)
+SIM_DEFINE_FAST(log2f)
+SIM_DEFINE_FAST(log10f)
 
 // As on a card, a negative base gives NaN.
-SIM_UNWATCHED float sim_fast_power(float base, float exponent)
+SIM_C_FUNCTION(float __powf(float base, float exponent))
 {
     return (float)exp2(exponent * log2((double)base));
 }
 
-#define __powf sim_fast_power
+#undef SIM_DEFINE_FAST
+#undef SIM_C_FUNCTION
+
 #define __sincosf sim_sincos
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __tanhf tanhf
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
 
 SIM_UNWATCHED float fdividef(float x, float y)
 {

@@ -34,6 +34,9 @@ typedef struct {
 void sim_configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream);
 // Takes the newest configuration, and copies both `kernel` and `arguments`.
 void sim_launch(const SimKernel *kernel, const void *arguments, size_t size);
+// Records a kernel's __launch_bounds__, and returns them.
+unsigned sim_bound_kernel(const void *function, unsigned max_threads);
+
 int sim_in_kernel(void);
 
 // ---- Variables. Each is asked for once, perhaps before main, and never moves. ----

@@ -65,8 +65,22 @@ template <class Type> struct Unrestricted<Type *__restrict__> : std::remove_cv<T
 template <class Type> using Parameter = typename Unrestricted<std::remove_cv_t<Type>>::type;
 
 // Holds an argument of any type, a reference included.
-template <class Type> struct Argument {
+template <class Type, bool plain = __is_trivially_constructible(Type, Type &&)> struct Argument {
+    using Passed = Type;
     Type value;
+};
+
+// A card gets an object's bytes: no thread runs its copy constructor or its destructor, which may
+// well call cudaFree. The C++ ABI passes such an object by address, and leaves both to the caller.
+template <class Type> struct Argument<Type, false> {
+    struct Bytes {
+        alignas(Type) char bytes[sizeof(Type)];
+    } value;
+    using Passed = const Bytes &;
+    SIM_UNWATCHED Argument(const Type &object)
+    {
+        mempcpy(&value, &object, sizeof value);
+    }
 };
 
 template <class Call> SIM_UNWATCHED void run_thread(const void *saved)
@@ -83,10 +97,15 @@ template <class... Parameters> struct Kernel {
                                      void (*function)(Parameter<Parameters>...),
                                      Argument<Parameter<Parameters>>... arguments)
     {
-        auto call = [=]() SIM_NO_HOOKS { function(arguments.value...); };
+        auto body = (void (*)(typename Argument<Parameter<Parameters>>::Passed...))function;
+        auto call = [=]() SIM_NO_HOOKS { body(arguments.value...); };
         SimKernel kernel = {name, (const void *)function, most_threads, run_thread<decltype(call)>};
         sim_launch(&kernel, &call, sizeof call);
     }
+
+    // Tells the runtime of a kernel's __launch_bounds__ before main, and so before any launch.
+    template <void (*function)(Parameter<Parameters>...), unsigned most_threads>
+    static inline const unsigned bounded = sim_bound_kernel((const void *)function, most_threads);
 };
 
 // ---- Variables ----

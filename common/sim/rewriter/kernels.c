@@ -53,11 +53,12 @@ static const char *qualified_name(const Function *kernel)
                   template_arguments(kernel));
 }
 
-static const char *most_threads(const Function *kernel)
+static const char *most_threads(const Function *kernel, const char *launcher, const char *name)
 {
     Token *bounds = find(kernel->specifiers, kernel->body, "__launch_bounds__");
     if (bounds == kernel->body || !is(bounds + 1, "(")) return "0";
-    return spell(bounds + 2, find(bounds + 2, bounds[1].partner, ","));
+    return format("%s::template bounded<%s, (%s)>", launcher, name,
+                  spell(bounds + 2, find(bounds + 2, bounds[1].partner, ",")));
 }
 
 static void check_return_type(const Function *kernel)
@@ -87,8 +88,8 @@ void rewrite_kernel(const Function *kernel)
         values = format("%s, {%s}%s", values, parameter.name, parameter.dots);
         at = comma + 1;
     }
-    insert_after(
-        kernel->body,
-        format("if (!sim_in_kernel()) return sim_cuda::Kernel<%s>::launch(\"%s\", %s, %s%s);",
-               types, kernel->name->text, most_threads(kernel), qualified_name(kernel), values));
+    const char *launcher = format("sim_cuda::Kernel<%s>", types), *name = qualified_name(kernel);
+    insert_after(kernel->body,
+                 format("if (!sim_in_kernel()) return %s::launch(\"%s\", %s, %s%s);", launcher,
+                        kernel->name->text, most_threads(kernel, launcher, name), name, values));
 }

@@ -31,12 +31,21 @@ static cudaError_t check_direction(const End *to, const End *from, enum cudaMemc
     bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
     bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
     if (!contradicts(to, to_device) && !contradicts(from, from_device)) return cudaSuccess;
-    return sim_fail(cudaErrorInvalidValue,
-                    "The destination comes first and the source second, as in an assignment, and "
-                    "the direction must match them. Pass the pointers themselves, without &.",
-                    "the copy says cudaMemcpy%s, but its source is %s memory and its destination "
-                    "is %s memory",
-                    names[kind], memory_of(from), memory_of(to));
+
+    // A card forgives device memory that is called the host's, but not the reverse.
+    bool fails = (to_device && !to->region) || (from_device && !from->region);
+    Finding *finding = mistake_at(MISTAKE_API_ERROR, site_here());
+    if (finding) {
+        say(finding->message,
+            "the copy says cudaMemcpy%s, but its source is %s memory and its destination is %s "
+            "memory%s",
+            names[kind], memory_of(from), memory_of(to), fails ? " (cudaErrorInvalidValue)" : "");
+        say(finding->advice,
+            "The destination comes first and the source second, as in an assignment, and the "
+            "direction must match them. Pass the pointers themselves, without &.");
+        mistakes_send();
+    }
+    return errors_set(fails ? cudaErrorInvalidValue : cudaSuccess);
 }
 
 static cudaError_t fail_freed(const End *end, const char *role)

@@ -29,6 +29,14 @@ typedef struct {
 static Allowance *allowances;
 static size_t allowance_count;
 
+typedef struct {
+    const void *kernel;
+    unsigned threads;
+} Bound;
+
+static Bound *bounds;
+static size_t bound_count;
+
 static const char shared_advice[] =
     "The launch's third argument is in bytes, for one block. A kernel gets more than the usual "
     "limit only after cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.";
@@ -45,6 +53,21 @@ static size_t dynamic_limit(const void *kernel)
 {
     const Allowance *allowance = allowance_of(kernel);
     return allowance ? allowance->bytes : device_properties()->sharedMemPerBlock;
+}
+
+unsigned sim_bound_kernel(const void *function, unsigned max_threads)
+{
+    bounds = storage_grow(bounds, bound_count, sizeof *bounds);
+    bounds[bound_count++] = (Bound){function, max_threads};
+    return max_threads;
+}
+
+static int thread_limit(const void *kernel)
+{
+    unsigned most = (unsigned)device_properties()->maxThreadsPerBlock;
+    for (size_t i = 0; i < bound_count; i++)
+        if (bounds[i].kernel == kernel && bounds[i].threads < most) most = bounds[i].threads;
+    return (int)most;
 }
 
 void sim_configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
@@ -208,7 +231,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     const cudaDeviceProp *device = device_properties();
     int version = device->major * 10 + device->minor;
     *attributes =
-        (struct cudaFuncAttributes){.maxThreadsPerBlock = device->maxThreadsPerBlock,
+        (struct cudaFuncAttributes){.maxThreadsPerBlock = thread_limit(kernel),
                                     .numRegs = 32,
                                     .ptxVersion = version,
                                     .binaryVersion = version,

@@ -73,6 +73,19 @@ __global__ void changes_its_argument(unsigned *seen, int bit)
     atomicOr(seen, 1u << bit);
 }
 
+struct Owner {
+    int bit, *destroyed;
+    ~Owner()
+    {
+        ++*destroyed;
+    }
+};
+
+__global__ void takes_object(unsigned *seen, Owner owner)
+{
+    atomicOr(seen, 1u << owner.bit++);
+}
+
 __global__ void nothing(void)
 {
 }
@@ -117,9 +130,11 @@ int main()
     for (int i = 0; i < 2; i++) outer::later<<<1, 1>>>(seen);
     with_c_linkage<<<1, 1>>>(seen);
     changes_its_argument<<<gridDim, blockDim>>>(seen, launch_and_give(14));
+    int destroyed = 0;
+    takes_object<<<1, 8>>>(seen, Owner{17, &destroyed});
 
     assert(cudaDeviceSynchronize() == cudaSuccess);
-    assert(*seen == (1u << 17) - 1);
+    assert(*seen == (1u << 18) - 1 && destroyed < 8);
     cudaFree(seen);
     puts("ok");
 }
