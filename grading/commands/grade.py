@@ -7,15 +7,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .. import context as contexts
+from ..answers import Answer
 from ..context import Context, open_context, submission_folder
-from ..files import write_atomically
+from ..files import LABS, write_atomically
 from ..grader import grade_folder
 from ..labs import select_labs
 from ..options import Options
+from ..pictures.making import failure_picture
+from ..pictures.picture import Picture
+from ..pictures.text import picture_in_report
 from ..problems import Refusal
 from ..process import cores
 from ..report import lab_report, repeat_command, summary
 from ..results import LabResult, json_report
+from ..study.progress import note_verdict
 from ..terminal import Progress, painter
 
 OPTIONS = {
@@ -35,13 +40,20 @@ def _json_path(options: Options) -> Path | None:
     return path
 
 
+def _grade_one(
+    context: Context, name: str, submission: Path
+) -> tuple[LabResult, Answer | None, Picture | None]:
+    result, answer = grade_folder(context, name, submission)
+    return result, answer, failure_picture(context, result, answer)
+
+
 def _grade_all(context: Context, names: list[str], options: Options) -> list[LabResult]:
     """Grades in parallel, and reports in order."""
     submission = submission_folder(options)
     paint = painter(sys.stdout)
     results = []
     with ThreadPoolExecutor(cores()) as pool:
-        jobs = {name: pool.submit(grade_folder, context, name, submission) for name in names}
+        jobs = {name: pool.submit(_grade_one, context, name, submission) for name in names}
 
         def describe() -> str:
             running = ", ".join(name for name, job in jobs.items() if job.running())
@@ -51,11 +63,15 @@ def _grade_all(context: Context, names: list[str], options: Options) -> list[Lab
 
         with Progress(describe) as progress:
             for name, job in jobs.items():
-                result, answer = job.result()
+                result, answer, picture = job.result()
                 results.append(result)
                 repeat = repeat_command(name, context.seed, options)
                 if text := lab_report(result, answer, repeat, paint):
                     progress.print(text)
+                if picture:
+                    progress.print(picture_in_report(picture, options, paint))
+                if submission == LABS and (problem := note_verdict(result)):
+                    progress.print(problem)
     return results
 
 

@@ -1,0 +1,26 @@
+"""Show a lab's next hint, after those that you have seen."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+
+from ..labs import find_lab, load_lab, short_name
+from ..options import Options
+from ..report import WIDTH
+from ..study.hints import hint_lines, take_hint
+from ..terminal import painter
+
+OPTIONS = {"LAB": "the lab, by number or name"}
+
+
+def main(options: Options) -> int:
+    lab = load_lab(find_lab(options.required("LAB", "05")))
+    count = take_hint(lab)
+    width = min(shutil.get_terminal_size().columns, WIDTH)
+    print("\n".join(hint_lines(lab, count, width, painter(sys.stdout))))
+    if count < len(lab.hints):
+        print(f"Try that first. For the next hint: make hint LAB={short_name(lab.name)}")
+    else:
+        print(f"There are no more hints. Still stuck? make solution LAB={short_name(lab.name)}")
+    return 0

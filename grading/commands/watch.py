@@ -1,0 +1,61 @@
+"""Work through the labs: every save is graded, and hints and pictures are a key away."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+
+from .. import context as contexts
+from ..context import open_context
+from ..labs import find_lab, lab_names
+from ..options import Options
+from ..problems import Refusal
+from ..study.background import end_all_jobs
+from ..study.frames import frame, tally
+from ..study.screen import Screen
+from ..study.session import Session
+from ..terminal import is_terminal, painter
+
+OPTIONS = {
+    "LAB": "where to start (default: the first unfinished lab)",
+    **{name: contexts.OPTIONS[name] for name in ("BACKEND", "SEED")},
+}
+
+TICK_SECONDS = 0.1
+
+
+def _attend(session: Session, screen: Screen) -> None:
+    paint = painter(sys.stdout)
+    while True:
+        session.tick()
+        width, height = shutil.get_terminal_size()
+        screen.draw(frame(session, width, height, paint))
+        for key in screen.keys(TICK_SECONDS):
+            if key == "q":
+                return
+            if key == "suspend":
+                session.pause()
+                screen.suspend()
+                session.open(session.name)
+            else:
+                session.press(key, page=height // 2)
+
+
+def main(options: Options) -> int:
+    wanted = options.text("LAB")
+    first = find_lab(wanted) if wanted else None
+    if options.text("SUBMISSION"):
+        raise Refusal("make watch follows labs/ only. For another folder: make grade SUBMISSION=")
+    if not lab_names():
+        raise Refusal("There are no labs in labs/.")
+    with open_context(options):  # refuses a bad option while the message can still be read
+        if not (sys.stdin.isatty() and is_terminal(sys.stdout)):
+            raise Refusal("make watch needs a terminal. Without one, use: make grade LAB=01")
+    try:
+        session = Session(options, first)
+        with Screen() as screen:
+            _attend(session, screen)
+    finally:
+        end_all_jobs()
+    print(f"{tally(session)}. `make watch` goes on from the first unfinished one.")
+    return 0

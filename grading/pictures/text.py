@@ -1,0 +1,57 @@
+"""Shows pictures in a terminal. Colour only repeats what the letters and marks say."""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+from collections.abc import Sequence
+
+from ..labs import short_name
+from ..options import Options
+from ..report import WIDTH, finding_lines
+from ..terminal import STYLES, Paint
+from .cells import Cell, Line
+from .picture import SMALL, TERMINAL, Picture
+
+SHOWN_FINDINGS = 2
+
+
+def _text(cell: Cell, is_first: bool, paint: Paint) -> str:
+    if cell.style == "lid":
+        return (f" {cell.text} " if cell.text else "").center(cell.width, "-")
+    text = cell.text.ljust(cell.width) if is_first else cell.text.rjust(cell.width)
+    return paint(text, cell.style) if cell.style in STYLES else text
+
+
+def painted(lines: Sequence[Line], paint: Paint) -> list[str]:
+    return [
+        "".join(_text(cell, index == 0, paint) for index, cell in enumerate(line)).rstrip()
+        for line in lines
+    ]
+
+
+def small_picture(picture: Picture, width: int, paint: Paint) -> list[str]:
+    """Indented, to stand in a report."""
+    return [f"  {row}".rstrip() for row in painted(picture.lines(width - 2, SMALL), paint)]
+
+
+def picture_in_report(picture: Picture, options: Options, paint: Paint) -> str:
+    words = ["make picture", f"LAB={short_name(picture.answer.name)}"]
+    if folder := options.text("SUBMISSION"):
+        words.append(f"SUBMISSION={shlex.quote(folder)}")
+    rows = small_picture(picture, shutil.get_terminal_size((WIDTH, 24)).columns, paint)
+    return "\n".join([*rows, f"  The whole picture: {' '.join(words)}", ""])
+
+
+def told(picture: Picture, paint: Paint) -> list[str]:
+    """What the simulator found in this run."""
+    first = picture.findings[:SHOWN_FINDINGS]
+    return [line for finding in first for line in finding_lines(finding, picture.answer, paint)]
+
+
+def whole_pictures(pictures: Sequence[Picture], width: int, paint: Paint) -> list[str]:
+    rows = []
+    for picture in pictures:
+        rows += [*painted(picture.lines(width, TERMINAL), paint), ""]
+        rows += [*told(picture, paint), ""] if picture.findings else []
+    return rows

@@ -1,0 +1,1 @@
+"""What a student who works alone needs: progress, hints, the solution, and `make watch`."""

@@ -1,0 +1,105 @@
+"""What a student has done in a lab: the hints seen, and the contents that passed.
+
+It is kept in the lab's own folder, out of `make clean`'s way (docs/self-study.md has the format).
+A file that cannot be understood is reported, and never written over.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from ..answers import is_untouched, load_answer
+from ..files import BUILD, LABS, locked, shown, write_atomically
+from ..labs import load_lab
+from ..problems import NotGraded, Refusal, Rejected
+from ..results import LabResult
+
+FORMAT = 1
+
+
+@dataclass
+class Record:
+    hints: int = 0
+    passed: list[str] = field(default_factory=list)  # the digests of answers
+
+
+def study_folder(name: str) -> Path:
+    return LABS / name / ".study"
+
+
+def _path(name: str) -> Path:
+    return study_folder(name) / "progress.json"
+
+
+def _parse(data: bytes) -> Record:
+    stored = json.loads(data)
+    if stored["format"] != FORMAT:
+        raise Refusal(f"is in format {stored['format']!r}, and this workbook reads format {FORMAT}")
+    hints, passed = stored["hints"], stored["passed"]
+    if not (isinstance(hints, int) and hints >= 0 and isinstance(passed, list)):
+        raise ValueError
+    return Record(hints, passed)
+
+
+def read_record(name: str) -> Record:
+    path = _path(name)
+    try:
+        return _parse(path.read_bytes())
+    except FileNotFoundError:
+        return Record()
+    except OSError as error:
+        problem = f"cannot be read ({error.strerror})"
+    except Refusal as other_format:
+        problem = str(other_format)
+    except (ValueError, KeyError, TypeError):
+        problem = "is damaged"
+    raise Refusal(
+        f"{shown(path)} {problem}. It was left as it is. It only records this lab's hints and "
+        "passes, not your code: delete it to start that record again."
+    )
+
+
+@contextmanager
+def changing_record(name: str) -> Iterator[Record]:
+    """Stores what the caller changes. `make watch` and another command may both be at it."""
+    with locked(BUILD / "progress.lock"):
+        record = read_record(name)
+        before = asdict(record)
+        yield record
+        if asdict(record) != before:
+            text = json.dumps({"format": FORMAT, **asdict(record)}, indent=2) + "\n"
+            try:
+                write_atomically(_path(name), text.encode())
+            except OSError as error:
+                raise Refusal(f"{shown(_path(name))} cannot be saved: {error.strerror}.") from None
+
+
+def note_verdict(result: LabResult) -> str | None:
+    """The latest verdict on a content stands. Returns why it was not stored, if it was not."""
+    if not result.source_hash or result.status not in ("passed", "failed"):
+        return None
+    try:
+        with changing_record(result.lab) as record:
+            if result.status == "failed":
+                record.passed = [other for other in record.passed if other != result.source_hash]
+            elif result.source_hash not in record.passed:
+                record.passed.append(result.source_hash)
+    except Refusal as problem:
+        return str(problem)
+    return None
+
+
+def standing(name: str) -> str:
+    """passed, started or todo, for the files as they are now. Nothing is graded."""
+    try:
+        lab = load_lab(name)
+        answer = load_answer(LABS, lab)
+        if is_untouched(answer, lab):
+            return "todo"
+        return "passed" if answer.digest in read_record(name).passed else "started"
+    except (NotGraded, Rejected, Refusal):
+        return "started"  # grading it tells what is wrong

@@ -1,0 +1,169 @@
+"""What `make watch` knows and does: the open lab, its verdict, and the answer to each key."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ..answers import Answer, load_answer
+from ..context import open_context
+from ..files import LABS
+from ..grader import grade_folder
+from ..labs import lab_names, load_lab
+from ..options import Options
+from ..pictures.making import failure_picture, pictures_of, write_page
+from ..pictures.picture import Picture
+from ..problems import NotGraded, Refusal, Rejected
+from ..results import LabResult
+from .background import Job
+from .hints import take_hint
+from .progress import note_verdict, read_record, standing
+from .saves import Saves
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: LabResult
+    answer: Answer | None
+    picture: Picture | None
+
+
+@dataclass(frozen=True)
+class Drawings:
+    pictures: list[Picture]
+    page: Path
+
+
+def _grade(name: str, options: Options) -> Verdict:
+    with open_context(options) as context:
+        result, answer = grade_folder(context, name, LABS)
+        return Verdict(result, answer, failure_picture(context, result, answer))
+
+
+def _draw(name: str, options: Options) -> Drawings:
+    lab = load_lab(name)
+    with open_context(options) as context:
+        try:
+            pictures = pictures_of(context, lab, load_answer(LABS, lab), None)
+        except Rejected:
+            raise Refusal("There is nothing to draw until it builds. Press v to see why.") from None
+    return Drawings(pictures, write_page(lab, pictures))
+
+
+class Session:
+    def __init__(self, options: Options, first: str | None) -> None:
+        self.names = lab_names()
+        self.titles = dict.fromkeys(self.names, "")
+        self.files: dict[str, list[Path]] = {name: [] for name in self.names}
+        for name in self.names:
+            with suppress(NotGraded):  # its verdict will say why
+                lab = load_lab(name)
+                self.titles[name] = lab.title
+                self.files[name] = [lab.folder / file for file in lab.files]
+        self.standings = {name: standing(name) for name in self.names}
+        self.grading: Job[Verdict] | None = None
+        self.drawing: Job[Drawings] | None = None
+        self._options = options
+        self._saves = Saves(self.files)
+        self.open(first or next(iter(self.unfinished()), self.names[-1]))
+        # Work may be right without ever having been graded. That is not where to begin.
+        self._catching_up = not first
+
+    def unfinished(self) -> list[str]:
+        return [name for name in self.names if self.standings[name] != "passed"]
+
+    def following(self) -> str | None:
+        """The next unfinished lab; after the last, those that were skipped."""
+        others = [name for name in self.unfinished() if name != self.name]
+        return min(others, key=lambda name: (name < self.name, name), default=None)
+
+    def open(self, name: str) -> None:
+        """Makes it the open lab, and grades it."""
+        self.pause()
+        self.name: str = name
+        self.verdict: Verdict | None = None
+        self.drawings: Drawings | None = None
+        self.hints = 0
+        self.chosen = self.names.index(name)
+        self._catching_up = False
+        self._show("verdict")
+        self.standings[name] = standing(name)
+        self.grading = Job(partial(_grade, name, self._options))
+
+    def pause(self) -> None:
+        for job in (self.grading, self.drawing):
+            if job:
+                job.drop()
+        self.grading = self.drawing = None
+
+    def _show(self, view: str) -> None:
+        self.view, self.scroll, self.notice = view, 0, ""
+
+    def tick(self) -> None:
+        """Takes in what has happened meanwhile: saves, and work that has ended."""
+        saved = self._saves.poll()
+        self.standings.update({name: standing(name) for name in saved})
+        # A save in another lab shows that the student has moved there; a reset does not.
+        moved = [name for name in saved if self.standings[name] != "todo"]
+        if self.name in saved or moved:
+            self.open(self.name if self.name in saved else moved[0])
+        try:
+            if self.grading and self.grading.is_done():
+                grading, self.grading = self.grading, None
+                self._take(grading.result())
+            if self.drawing and self.drawing.is_done():
+                drawing, self.drawing = self.drawing, None
+                self.drawings = drawing.result()
+        except (Refusal, NotGraded) as problem:
+            self.notice = str(problem)
+
+    def _take(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        self.notice = note_verdict(verdict.result) or self.notice
+        status = verdict.result.status
+        self.standings[self.name] = "started" if status == "failed" else status
+        if self._catching_up and status == "passed" and (following := self.following()):
+            self.open(following)
+            self._catching_up = True
+
+    def press(self, key: str, page: int) -> None:
+        """`page` is how many lines the screen shows at once."""
+        steps = {"up": -1, "down": 1, "page-up": -page, "page-down": page}
+        actions = {"h": self._hint, "p": self._picture, "n": self._next, "l": self._list}
+        if key in steps and self.view == "list":
+            self.chosen = max(0, min(self.chosen + steps[key], len(self.names) - 1))
+        elif key in steps:
+            self.scroll += steps[key]
+        elif key == "enter" and self.view == "list":
+            self.open(self.names[self.chosen])
+        elif key in ("v", "enter", "escape"):
+            self._show("verdict")
+        elif key in actions:
+            self._catching_up = False
+            try:
+                actions[key]()
+            except (Refusal, NotGraded) as problem:
+                self.notice = str(problem)
+
+    def _hint(self) -> None:
+        """Hints that were seen before can be read again without giving away another."""
+        seen = 0 if self.view == "hints" else read_record(self.name).hints
+        self.hints = seen or take_hint(load_lab(self.name))
+        self._show("hints")
+        self.scroll = 1 << 30  # to the newest
+
+    def _picture(self) -> None:
+        self._show("picture")
+        if not (self.drawings or self.drawing):
+            self.drawing = Job(partial(_draw, self.name, self._options))
+
+    def _next(self) -> None:
+        if following := self.following():
+            self.open(following)
+        else:
+            self.notice = "There is no other unfinished lab. Press l to open any lab again."
+
+    def _list(self) -> None:
+        self._show("verdict" if self.view == "list" else "list")
