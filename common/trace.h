@@ -49,6 +49,14 @@ typedef struct {
     bool valid;        // false outside the array: `address` must then not be read
 } TraceAccess;
 
+// Two events whose distance the host asked for, and the launches called between their records.
+typedef struct {
+    int first_launch, end_launch; // the second is past the last
+    bool waits;                   // the later event is in a stream that waits for the last launch
+    float milliseconds;           // made up: it grows with the launches' steps
+    Site site;
+} TraceInterval;
+
 // Any member may be null.
 typedef struct {
     void (*access)(const TraceAccess *access);
@@ -58,6 +66,7 @@ typedef struct {
     // The host takes bytes that kernels can write: by a copy, or by reading managed or mapped
     // memory. During the call they can be read at `device`, and trace_writer knows them.
     void (*download)(const void *device, size_t size);
+    void (*elapsed)(const TraceInterval *interval);
 } TraceListener;
 
 bool trace_available(void);

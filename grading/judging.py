@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import process
-from .answers import Answer
+from .answers import Answer, names_wide_type
 from .backends.stage import Stage
 from .channel import CHANNEL, read_findings
 from .endings import early_end, limit_finding
@@ -16,9 +16,9 @@ from .findings import DERAILING, Finding, causes_first, faults, merged
 from .labs import Case
 from .problems import NotGraded
 
-RESULTS, PRINTED, STDOUT = "results", "printed", "stdout"
+RESULTS, PRINTED, STDOUT, COUNTS = "results", "printed", "stdout", "counts"
 RESULTS_END = b"end\n"
-CHANNELS = {"LAB_RESULTS": RESULTS, "LAB_FINDINGS": CHANNEL}
+CHANNELS = {"LAB_RESULTS": RESULTS, "LAB_FINDINGS": CHANNEL, "LAB_COUNTS": COUNTS}
 TRUSTED = process.Limits(seconds=300, memory=8192 * process.MIB, output=64 * process.MIB)
 
 
@@ -29,6 +29,8 @@ def run_case(
     variables = {**CHANNELS, **stage.variables(program)}
     if stage.lab.printed:
         variables["LAB_PRINTED"] = PRINTED
+    if not names_wide_type(answer):
+        variables["LAB_NO_VECTORS"] = "1"
     with stage.turn():
         finished = stage.execute(
             stage.command(program, case), folder, stage.limits(case), variables

@@ -89,6 +89,7 @@ void watch_counts(void)
     static bool watching;
     if (watching || !trace_available()) return;
     watching = true;
+    warps_join_global_fields = !getenv("LAB_NO_VECTORS");
     trace_listen(&listener);
     atexit(write_counters);
 }

@@ -26,6 +26,7 @@ struct Trail {
 
 static Trail *held[MOST_WARPS];
 static size_t held_count;
+bool warps_join_global_fields;
 
 static void grow(Lane *lane)
 {
@@ -76,10 +77,13 @@ static bool is_field(const Trail *first, const Trail *other, unsigned field)
     return true;
 }
 
-// Unoptimised code may move a float4 field by field, where nvcc makes one instruction.
+// Unoptimised code may move a float4 field by field, where nvcc makes one instruction. In shared
+// memory nvcc knows the alignment, and joins plain floats too.
 static void join_fields(Trail *first, Trail *all)
 {
-    if (first->instruction->counter.kind & (GLOBAL_ATOMICS | SHARED_ATOMICS)) return;
+    unsigned joined = SHARED_READS | SHARED_WRITES;
+    if (warps_join_global_fields) joined |= GLOBAL_READS | GLOBAL_WRITES;
+    if (!(first->instruction->counter.kind & joined)) return;
     if (first->longest == 0 || !is_field(first, first, 0)) return;
     Trail *fields[FIELDS];
     for (unsigned field = 1; field < FIELDS; field++) {

@@ -6,6 +6,8 @@
 #ifndef COUNTS_WARPS_H
 #define COUNTS_WARPS_H
 
+#include <stdbool.h>
+
 #include "counts.h"
 
 // The lanes of one warp at one counter, with one width of access.
@@ -19,6 +21,9 @@ typedef struct {
     unsigned width;
     Trail *trails[MOST_WARPS];
 } Instruction;
+
+// Whether four adjacent, aligned words of global memory may be the fields of one vector.
+extern bool warps_join_global_fields;
 
 void warps_hold(Instruction *instruction, unsigned thread, uintptr_t address);
 

@@ -34,6 +34,13 @@ void rule_one_element_a_thread(const Buffer *results);
 void rule_adjacent_chunks(const Buffer *results, size_t per_thread);
 void rule_grid_stride(const Buffer *results, size_t threads_in_grid);
 
+// ---- Labs that time their work ----
+
+// `milliseconds` is the time between two events around the launches that write the results once.
+// The mean, or any one, of several rounds will do too.
+void watch_events(void);
+void rule_timed_by_events(const Buffer *results, float milliseconds);
+
 // ---- Labs whose kernels print their results ----
 
 // Starts the watch that the rules of this group need. `start` is an extended regular expression

@@ -11,6 +11,7 @@ from ..backends.graphics import keep_picture, use_window
 from ..backends.plan import plan_for
 from ..building import build
 from ..context import open_context, submission_folder
+from ..counts import counts_table, read_counts
 from ..files import scratch_folder, shown
 from ..judging import run_case
 from ..labs import find_lab, load_lab
@@ -44,7 +45,10 @@ def main(options: Options) -> int:
         case = replace(lab.run_case, text=f"{lab.run_case.text} show=1")
         finished, findings = run_case(stage, built.program, answer, case, folder)
         picture = keep_picture(lab, folder)
+        counts = counts_table(read_counts(folder, built.program, answer), answer)
     show_output(finished)
     if picture:
         print(f"The picture is in {shown(picture)}; WINDOW=1 animates it.")
+    if counts:
+        print(f"\n{counts}", flush=True)
     return show_findings(built.warnings + findings, answer)

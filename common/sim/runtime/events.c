@@ -5,12 +5,16 @@
 #include "mistakes.h"
 #include "storage.h"
 #include "streams.h"
+#include "threads.h"
+#include "tracing.h"
 
 typedef struct CUevent_st {
     bool open, recorded, timed;
     int device;
     uint64_t time;
     Clock clock;
+    int launches;      // called before it was recorded
+    bool follows_last; // it waits for the last of them
 } Event;
 
 static Event **events;
@@ -83,6 +87,9 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle)
     event->clock = *timeline_catch_up(stream);
     event->time = now;
     event->recorded = true;
+    event->launches = trace_launch_count();
+    const Operation *last = event->launches ? timeline_operation_at(sim_grid.tick) : NULL;
+    event->follows_last = last && event->clock.known[last->stream] >= last->tick;
     return cudaSuccess;
 }
 
@@ -134,6 +141,8 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     RETURN_IF_FAILED(check_timeable(end));
     RETURN_IF_FAILED(check_timeable(start));
     *milliseconds = (float)(((double)end->time - (double)start->time) / 1e6);
+    tracing_elapsed(&(TraceInterval){start->launches, end->launches, end->follows_last,
+                                     *milliseconds, site_here()});
     if (!noted)
         finding_report("note", site_here(), "Only a card can tell how fast a kernel is.",
                        "times from events are made up on the simulator");

@@ -111,6 +111,12 @@ void tracing_access(const Region *region, const Access *access, bool valid)
         if (listeners[i]->access) listeners[i]->access(&told);
 }
 
+void tracing_elapsed(const TraceInterval *interval)
+{
+    for (int i = 0; i < listener_count; i++)
+        if (listeners[i]->elapsed) listeners[i]->elapsed(interval);
+}
+
 void tracing_print(const char *text)
 {
     for (int i = 0; i < listener_count; i++)

@@ -13,6 +13,7 @@ void tracing_barrier(void);
 void tracing_end_block(void);
 
 void tracing_access(const Region *region, const Access *access, bool valid);
+void tracing_elapsed(const TraceInterval *interval);
 void tracing_print(const char *text);
 void tracing_download(const void *device, size_t size);
 

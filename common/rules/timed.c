@@ -1,0 +1,93 @@
+// Is a time that the student returns that of one piece of work, by events?
+#include "case.h"
+#include "judge.h"
+
+#include <stdlib.h>
+
+// The simulator's made-up times follow the work closely, but each call adds a little.
+static const double SLACK = 1.5;
+
+static uint64_t *written; // for each launch, the bytes of global memory
+static int launches_known;
+
+static TraceInterval *intervals;
+static size_t interval_count;
+
+static void *resized(void *array, size_t count, size_t size)
+{
+    array = realloc(array, count * size);
+    if (!array) case_abandon("this machine has no memory for %zu values", count);
+    return array;
+}
+
+static void note_access(const TraceAccess *access)
+{
+    if (access->action == ACCESS_READ || access->space != SPACE_GLOBAL) return;
+    while (launches_known <= access->who.launch) {
+        written = resized(written, (size_t)launches_known + 1, sizeof *written);
+        written[launches_known++] = 0;
+    }
+    written[access->who.launch] += access->size;
+}
+
+static void note_interval(const TraceInterval *interval)
+{
+    intervals = resized(intervals, interval_count + 1, sizeof *intervals);
+    intervals[interval_count++] = *interval;
+}
+
+void watch_events(void)
+{
+    static const TraceListener listener = {.access = note_access, .elapsed = note_interval};
+    trace_listen(&listener);
+}
+
+// How many times over the launches between the events wrote the results.
+static double rounds_in(const TraceInterval *interval, const Buffer *results)
+{
+    uint64_t bytes = 0;
+    for (int i = interval->first_launch; i < interval->end_launch && i < launches_known; i++)
+        bytes += written[i];
+    return (double)bytes / (double)results->bytes;
+}
+
+static void explain(const TraceInterval *interval, const Buffer *results, float returned)
+{
+    double rounds = rounds_in(interval, results), each = interval->milliseconds / rounds;
+    if (interval->milliseconds < 0)
+        rule_broken_at(interval->site, "The earlier event comes first: (&time, start, stop).",
+                       "this time is negative");
+    else if (rounds * SLACK < 1)
+        rule_broken_at(interval->site,
+                       "An event is a mark in the queue of work. Record one, launch, and then "
+                       "record the other.",
+                       "the work on %s is not launched between these two events", results->name);
+    else if (!interval->waits)
+        rule_broken_at(interval->site, "Record both events in the stream that runs the kernel.",
+                       "the later event is in a stream that does not wait for the kernel");
+    else
+        rule_broken_at(interval->site,
+                       "Return the milliseconds of one round. Keep the warm-up before the first "
+                       "event, and if you time several rounds, divide by their number.",
+                       "these events hold %.0f round%s of the work, at %.3g ms a round, but the "
+                       "function returns %.3g",
+                       rounds, rounds < SLACK ? "" : "s", each, returned);
+}
+
+void rule_timed_by_events(const Buffer *results, float milliseconds)
+{
+    if (!rules_apply() || launches_known == 0) return;
+    for (size_t i = 0; i < interval_count; i++) {
+        double rounds = rounds_in(&intervals[i], results);
+        if (rounds * SLACK < 1 || !intervals[i].waits) continue;
+        double each = intervals[i].milliseconds / rounds;
+        if (milliseconds > each / SLACK && milliseconds < each * SLACK) return;
+    }
+    if (interval_count > 0)
+        explain(&intervals[interval_count - 1], results, milliseconds);
+    else
+        rule_broken(NO_LAUNCH,
+                    "A launch returns at once, so the host's clock does not see the kernel. Record "
+                    "an event on each side of it, and ask cudaEventElapsedTime.",
+                    "the time that is returned, %.3g ms, does not come from events", milliseconds);
+}
