@@ -1,0 +1,57 @@
+// Lab 17's driver.
+#include <stdlib.h>
+
+#include "driver.h"
+#include "lab.h"
+#include "rules/judge.h"
+
+// With a shorter side there is little to share.
+enum { SHORTEST_JUDGED = 32 };
+
+// Values between -1 and 1, on which the error bound in lab.ini rests.
+static Buffer *input_matrix(const char *name, int rows, int columns)
+{
+    size_t count = (size_t)rows * columns;
+    float *values = case_alloc(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) values[i] = random_float(-1, 1);
+    Buffer *matrix = buffer_input(name, FLOAT, count, ON_DEVICE, values);
+    free(values);
+    return matrix;
+}
+
+// Tiles of 4 x 4 read k / 2 floats for each result. The rest of the budget is for ragged edges.
+static void rule_reads_are_shared(const Buffer *c, int k)
+{
+    unsigned kinds = GLOBAL_READS | GLOBAL_ATOMICS;
+    double each = (double)counts_total(kinds, BYTES) / (double)c->bytes, budget = 2.0 * k / 3;
+    if (!rules_apply() || each <= budget) return;
+    rule_broken_at((Site){{counts_worst(kinds, BYTES)->code}},
+                   "The threads of a block need the same rows of a and columns of b. Let each "
+                   "fetch one element of a tile into shared memory, let all read it there, and "
+                   "keep the sum in a variable.",
+                   "the kernels read %.0f floats of global memory for each result, and the budget "
+                   "for k = %d is %.0f; the largest share is read here",
+                   each, k, budget);
+}
+
+int main(int argc, char **argv)
+{
+    case_begin(argc, argv);
+    int m = case_int("m"), n = case_int("n"), k = case_int("k");
+    Buffer *a = input_matrix("a", m, k);
+    Buffer *b = input_matrix("b", k, n);
+    Buffer *c = buffer_output("c", FLOAT, (size_t)m * n, ON_DEVICE);
+
+    watch_results(c);
+    watch_counts();
+    matmul(a->data, b->data, c->data, m, n, k);
+    case_returned();
+
+    rule_computed_by_kernels(c, a, b);
+    rule_many_threads(c);
+    if (m >= SHORTEST_JUDGED && n >= SHORTEST_JUDGED && k >= SHORTEST_JUDGED)
+        rule_reads_are_shared(c, k);
+
+    emit_buffer(c);
+    return case_end();
+}
