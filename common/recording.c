@@ -7,13 +7,15 @@
 #include <string.h>
 
 #include "case.h"
+#include "counts/warps.h"
 #include "trace.h"
 
 // More could not be drawn, so the program ends there. That also ends most endless loops.
 enum { FORMAT = 1, MOST_EVENTS = 100000, KNOWN_ARRAYS = 64 };
 
 static FILE *file;
-static unsigned kept_threads;
+static bool first_warp_only;
+static TraceThread running;
 static int launches_told;
 
 __attribute__((format(printf, 1, 2))) static void tell(const char *format, ...)
@@ -58,14 +60,26 @@ static void tell_array(const TraceAccess *access)
 
 static void tell_access(const TraceAccess *access)
 {
-    TraceThread who = access->who;
+    TraceThread who = running = access->who;
     tell_launches(who.launch, who.block);
-    if (kept_threads && (who.block > 0 || who.thread >= kept_threads)) return;
+    if (first_warp_only && (who.block > 0 || who.thread >= LANES)) return;
     tell_array(access);
     uintptr_t array = (uintptr_t)access->array;
     tell("access %d %" PRIu64 " %u %d %" PRIuPTR " %" PRIdPTR " %zu %" PRIuPTR "\n", who.launch,
          who.block, who.thread, (int)access->action, array,
          (intptr_t)((uintptr_t)access->address - array), access->size, (uintptr_t)access->code);
+}
+
+// The counters make the requests and know their cost, so a picture and a budget always agree.
+static void tell_request(const Counter *counter, unsigned warp, const Request *request, Cost cost)
+{
+    if (running.block > 0 || warp > 0) return;
+    char lanes[LANES * 24] = "";
+    for (int lane = 0; lane < LANES; lane++)
+        snprintf(lanes + strlen(lanes), sizeof lanes - strlen(lanes), " %" PRIuPTR,
+                 request->addresses[lane]);
+    tell("request %d %" PRIuPTR " %u %u %u%s\n", running.launch, (uintptr_t)counter->code,
+         request->width, cost.actual, cost.least, lanes);
 }
 
 static void tell_print(TraceThread who, const char *text)
@@ -78,7 +92,7 @@ static void tell_print(TraceThread who, const char *text)
 void recording_begin(void)
 {
     if (!case_has("trace")) return;
-    kept_threads = (unsigned)case_int("trace");
+    first_warp_only = case_int("trace") == RECORD_FIRST_WARP;
     file = fopen("trace", "w");
     if (!file) case_abandon("the trace cannot be written");
     setvbuf(file, NULL, _IOLBF, 0);
@@ -86,6 +100,9 @@ void recording_begin(void)
     static const TraceListener listener = {
         .access = tell_access, .block_end = tell_launches, .print = tell_print};
     trace_listen(&listener);
+    if (!first_warp_only) return;
+    warps_observer = tell_request;
+    watch_counts();
 }
 
 void recording_add_buffer(const Buffer *buffer)

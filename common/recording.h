@@ -1,11 +1,13 @@
-// Writes the trace down for `make picture`, in a case that has trace=N. It goes to the file
-// "trace", one line for each event and at once, so that a crash loses nothing.
-// grading/pictures/trace.py reads it. With N above 0, only the accesses of each launch's first N
-// threads are kept.
+// Writes the trace down for `make picture`, in a case that has trace=. It goes to the file "trace",
+// a line for each event and at once, so that a crash loses nothing. grading/pictures/trace.py
+// reads it.
 #ifndef RECORDING_H
 #define RECORDING_H
 
 #include "buffer.h"
+
+// The values of trace=: every access; or each launch's first warp alone, with its requests.
+enum { RECORD_ALL, RECORD_FIRST_WARP };
 
 // Both do nothing in any other case.
 void recording_begin(void);

@@ -18,7 +18,9 @@ WIDTH = 100
 STATUS_STYLES = {"passed": "green", "failed": "red", "todo": "dim", "not-graded": "yellow"}
 
 
-def finding_lines(finding: Finding, answer: Answer | None, paint: Paint = no_paint) -> list[str]:
+def finding_lines(
+    finding: Finding, answer: Answer | None, paint: Paint = no_paint, width: int = WIDTH
+) -> list[str]:
     where = ""
     if finding.file:
         where = answer.paths[finding.file] if answer else finding.file
@@ -31,7 +33,7 @@ def finding_lines(finding: Finding, answer: Answer | None, paint: Paint = no_pai
             lines.append(f"{finding.line:5} | {printable(text)}")
     lines += [f"    {printable(detail)}" for detail in finding.details]
     many = f"{finding.threads} threads do this. " if finding.threads > 1 else ""
-    return lines + textwrap.wrap(printable(many + finding.advice, 800), WIDTH - 2)
+    return lines + textwrap.wrap(printable(many + finding.advice, 800), width - 2)
 
 
 def repeat_command(name: str, seed: int, options: Options) -> str:
@@ -46,7 +48,11 @@ def _origin(finding: Finding) -> str:
 
 
 def lab_report(
-    result: LabResult, answer: Answer | None, repeat: str, paint: Paint = no_paint
+    result: LabResult,
+    answer: Answer | None,
+    repeat: str,
+    paint: Paint = no_paint,
+    width: int = WIDTH,
 ) -> str:
     """What there is to say about a lab beyond its row in the table; often nothing."""
     if not (result.findings or result.notes):
@@ -60,11 +66,11 @@ def lab_report(
         if _origin(finding) != origin:
             origin = _origin(finding)
             lines.append(paint(f"Also{origin}", "bold"))
-        lines += finding_lines(finding, answer, paint)
+        lines += finding_lines(finding, answer, paint, width)
     if len(result.findings) > len(shown):
         lines.append(f"And {len(result.findings) - len(shown)} more; mend these first.")
     for note in result.notes[:SHOWN_FINDINGS]:
-        lines += finding_lines(note, answer, paint)
+        lines += finding_lines(note, answer, paint, width)
     if shown and repeat:
         lines.append(f"Repeat it: {repeat}")
     return "\n".join([heading, *(f"  {line}" for line in lines), ""])

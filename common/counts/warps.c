@@ -27,6 +27,7 @@ struct Trail {
 static Trail *held[MOST_WARPS];
 static size_t held_count;
 bool warps_join_global_fields;
+void (*warps_observer)(const Counter *counter, unsigned warp, const Request *request, Cost cost);
 
 static void grow(Lane *lane)
 {
@@ -96,7 +97,7 @@ static void join_fields(Trail *first, Trail *all)
     first->width = WIDEST_ACCESS;
 }
 
-static void count_request(Counter *counter, const Request *request, unsigned lanes)
+static void count_request(Counter *counter, unsigned warp, const Request *request, unsigned lanes)
 {
     uint64_t *counts = counter->counts, bytes = (uint64_t)lanes * request->width;
     counts[ACCESSES] += lanes;
@@ -108,9 +109,10 @@ static void count_request(Counter *counter, const Request *request, unsigned lan
         global ? request_sectors(request) : request_passes(request, counter->kind == SHARED_READS);
     counts[global ? SECTORS : PASSES] += cost.actual;
     counts[global ? WASTED_SECTORS : CONFLICTS] += cost.actual - cost.least;
+    if (warps_observer) warps_observer(counter, warp, request, cost);
 }
 
-static void count_trail(const Trail *trail)
+static void count_trail(const Trail *trail, unsigned warp)
 {
     Request request = {.width = trail->width};
     for (unsigned k = 0; k < trail->longest; k++) {
@@ -120,7 +122,7 @@ static void count_trail(const Trail *trail)
             request.addresses[i] = k < lane->count ? lane->addresses[k] : 0;
             lanes += k < lane->count;
         }
-        count_request(&trail->instruction->counter, &request, lanes);
+        count_request(&trail->instruction->counter, warp, &request, lanes);
     }
 }
 
@@ -129,7 +131,7 @@ void warps_settle(void)
     for (unsigned warp = 0; warp < MOST_WARPS; warp++) {
         for (Trail *trail = held[warp]; trail; trail = trail->next) join_fields(trail, held[warp]);
         for (Trail *trail = held[warp]; trail; trail = trail->next) {
-            count_trail(trail);
+            count_trail(trail, warp);
             empty(trail);
         }
         held[warp] = NULL;

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include "counts.h"
+#include "request.h"
 
 // The lanes of one warp at one counter, with one width of access.
 typedef struct Trail Trail;
@@ -24,6 +25,10 @@ typedef struct {
 
 // Whether four adjacent, aligned words of global memory may be the fields of one vector.
 extern bool warps_join_global_fields;
+
+// If set, it is told of each request as that is counted.
+extern void (*warps_observer)(const Counter *counter, unsigned warp, const Request *request,
+                              Cost cost);
 
 void warps_hold(Instruction *instruction, unsigned thread, uintptr_t address);
 

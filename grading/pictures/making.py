@@ -22,7 +22,6 @@ from .outcomes import read_outcomes
 from .page import page
 from .picture import Picture
 from .trace import read_trace
-from .warps import WARP
 
 # After these a second run would show nothing, or take as long again.
 NOT_DRAWN = ("build-error", "timeout", "output-limit")
@@ -38,7 +37,7 @@ def picture_of(context: Context, lab: Lab, answer: Answer, case: Case) -> Pictur
     """Raises Rejected if the answer does not build."""
     stage = _simulator(context, lab)
     program = build(stage, answer).program
-    recorded = replace(case, text=f"{case.text} trace={WARP if lab.picture == 'warp' else 0}")
+    recorded = replace(case, text=f"{case.text} trace={int(lab.picture == 'warp')}")
     expected = expected_folder(stage, case)
     with scratch_folder() as folder:
         _, findings = run_case(stage, program, answer, recorded, folder)

@@ -56,7 +56,7 @@ document.addEventListener("keydown", (event) => {
 
 
 def _section(picture: Picture) -> str:
-    findings = escape("\n".join(told(picture, no_paint)))
+    findings = escape("\n".join(told(picture, COLUMNS, no_paint)))
     return f"<section>{svg(picture.lines(COLUMNS, PAGE))}<pre>{findings}</pre></section>"
 
 

@@ -43,15 +43,17 @@ def picture_in_report(picture: Picture, options: Options, paint: Paint) -> str:
     return "\n".join([*rows, f"  The whole picture: {' '.join(words)}", ""])
 
 
-def told(picture: Picture, paint: Paint) -> list[str]:
+def told(picture: Picture, width: int, paint: Paint) -> list[str]:
     """What the simulator found in this run."""
     first = picture.findings[:SHOWN_FINDINGS]
-    return [line for finding in first for line in finding_lines(finding, picture.answer, paint)]
+    return [
+        line for finding in first for line in finding_lines(finding, picture.answer, paint, width)
+    ]
 
 
 def whole_pictures(pictures: Sequence[Picture], width: int, paint: Paint) -> list[str]:
     rows = []
     for picture in pictures:
         rows += [*painted(picture.lines(width, TERMINAL), paint), ""]
-        rows += [*told(picture, paint), ""] if picture.findings else []
+        rows += [*told(picture, min(width, WIDTH), paint), ""] if picture.findings else []
     return rows

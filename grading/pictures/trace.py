@@ -80,6 +80,17 @@ class Access(NamedTuple):
         return range(self.offset // element, (self.offset + self.size - 1) // element + 1)
 
 
+class Request(NamedTuple):
+    """What a warp's lanes ask for together (common/counts/request.h)."""
+
+    code: int
+    width: int  # in bytes, for each lane
+    actual: int  # sectors, or passes over the banks
+    least: int
+    array: Array
+    offsets: dict[Thread, int]  # in bytes, from the start of the array
+
+
 @dataclass
 class Launch:
     number: int
@@ -87,6 +98,7 @@ class Launch:
     grid: Shape
     block: Shape
     accesses: list[Access] = field(default_factory=list)
+    requests: list[Request] = field(default_factory=list)
     printed: list[tuple[Thread, str]] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -101,11 +113,21 @@ class Trace:
     is_cut: bool = False  # the program was stopped, with more events to come than can be drawn
 
 
+def _add_request(trace: Trace, numbers: list[int]) -> None:
+    launch, code, width, actual, least, *addresses = numbers
+    start = max(start for start in trace.arrays if start <= max(addresses))
+    offsets = {Thread(launch, 0, lane): at - start for lane, at in enumerate(addresses) if at}
+    request = Request(code, width, actual, least, trace.arrays[start], offsets)
+    trace.launches[launch].requests.append(request)
+
+
 def _add(trace: Trace, kind: str, rest: str) -> None:
     if kind == "access":
         launch, block, thread, action, array, *where = map(int, rest.split())
         access = Access(Thread(launch, block, thread), action, trace.arrays[array], *where)
         trace.launches[launch].accesses.append(access)
+    elif kind == "request":
+        _add_request(trace, list(map(int, rest.split())))
     elif kind == "print":
         *numbers, text = rest.split(" ", 3)
         who = Thread(*map(int, numbers))

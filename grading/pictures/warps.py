@@ -1,65 +1,39 @@
-"""Draws one warp's requests: the sectors of global memory and the banks of shared memory.
-
-A request is what the warp's threads do at one place in the code, each for the nth time.
-"""
+"""Draws one warp's requests: the sectors of global memory and the banks of shared memory."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from ..answers import Answer
 from ..terminal import printable
 from .cells import Cell, Column, Line, colour, counted, prose, ranges, strip
-from .trace import GLOBAL, SHARED, Access, Launch, Thread, Trace
+from .trace import GLOBAL, SHARED, Launch, Request, Thread, Trace
 
-WARP, SECTOR, WORD, BANKS = 32, 32, 4, 32
+SECTOR, WORD, BANKS = 32, 4, 32
 VERBS = ("reads", "writes", "updates")
 DEEPEST_SHOWN, MOST_PLACES = 4, 16
 
-Request = list[Access]
 Words = dict[int, list[Thread]]
 
 
-def requests_by_place(launch: Launch) -> list[list[Request]]:
-    turns: Counter[tuple[object, ...]] = Counter()
-    places: dict[tuple[object, ...], dict[int, Request]] = defaultdict(dict)
-    for access in launch.accesses:
-        if access.array.space in (GLOBAL, SHARED):
-            place = (access.code, access.array)
-            places[place].setdefault(turns[(access.thread, *place)], []).append(access)
-            turns[(access.thread, *place)] += 1
-    return [list(requests.values()) for requests in places.values()]
-
-
-def _words(request: Request) -> Words:
-    """Arrays start at the start of a sector, and in bank 0 as far as conflicts can tell."""
+def _words(request: Request, lanes: range = range(32)) -> Words:
     words = defaultdict(list)
-    for access in request:
-        for word in range(access.offset // WORD, (access.offset + access.size - 1) // WORD + 1):
-            words[word].append(access.thread)
+    for thread, offset in request.offsets.items():
+        if thread.number in lanes:
+            for word in range(offset // WORD, (offset + request.width - 1) // WORD + 1):
+                words[word].append(thread)
     return dict(sorted(words.items()))
 
 
-def _phases(request: Request) -> Iterator[Request]:
-    """The banks serve 128 bytes at once, so wide accesses go by half or quarter warps."""
-    lanes = max(1, min(WARP, BANKS * WORD // request[0].size))
-    for first in range(0, WARP, lanes):
-        if phase := [a for a in request if first <= a.thread.number < first + lanes]:
-            yield phase
+def _depth(words: Words) -> int:
+    return max(Counter(word % BANKS for word in words).values(), default=0)
 
 
-def _depth(phase: Request) -> int:
-    return max(Counter(word % BANKS for word in _words(phase)).values())
-
-
-def cost(request: Request) -> tuple[int, int]:
-    """Sectors or turns of the banks: those that it takes, and the fewest that it could."""
-    if request[0].array.space == SHARED:
-        depths = list(map(_depth, _phases(request)))
-        return sum(depths), len(depths)
-    used = {byte for a in request for byte in range(a.offset, a.offset + a.size)}
-    return len({byte // SECTOR for byte in used}), -(-len(used) // SECTOR)
+def _worst_group(request: Request) -> range:
+    """The banks serve 128 bytes a pass, so wide accesses go by half or quarter warps."""
+    size = BANKS * WORD // max(request.width, WORD)
+    groups = (range(first, first + size) for first in range(0, 32, size))
+    return max(groups, key=lambda lanes: _depth(_words(request, lanes)))
 
 
 def _lanes(threads: list[Thread], most: int) -> str:
@@ -73,7 +47,7 @@ def _sector_lines(request: Request, width: int) -> list[Line]:
         own = range(sector * per_sector, (sector + 1) * per_sector)
         threads = [thread for word in own for thread in words.get(word, [])]
         marks = "".join("#" if word in words else "." for word in own)
-        where = f"bytes {sector * SECTOR} to {(sector + 1) * SECTOR - 1} of {request[0].array.name}"
+        where = f"bytes {sector * SECTOR} to {(sector + 1) * SECTOR - 1} of {request.array.name}"
         tip = f"sector {sector}, {where}: used by lanes {_lanes(threads, 8)}"
         box = Cell(marks, colour(2 if "." in marks else 1), tuple(threads), tip)
         lanes = Cell(_lanes(threads, 1), colour(0), tuple(threads), tip)
@@ -82,7 +56,7 @@ def _sector_lines(request: Request, width: int) -> list[Line]:
 
 
 def _bank_lines(request: Request, width: int) -> list[Line]:
-    words = _words(max(_phases(request), key=_depth))
+    words = _words(request, _worst_group(request))
     banks = [[word for word in words if word % BANKS == bank] for bank in range(BANKS)]
     rows = min(max(map(len, banks)), DEEPEST_SHOWN)
     columns = []
@@ -98,53 +72,55 @@ def _bank_lines(request: Request, width: int) -> list[Line]:
             cells.append(Cell(text, style, tuple(threads), tip))
         cells = cells or [Cell(".", "empty", tip=f"bank {bank} is idle")]
         columns.append(Column([Cell(str(bank), "label"), *cells, *[Cell("")] * rows][: rows + 1]))
-    return strip(["bank", "lane", *[""] * (rows - 1)], columns, width)
+    labels = ["bank", "lane", *[""] * (rows - 1)]
+    whole = strip(labels, columns, width)
+    if [] not in whole:
+        return whole
+    return strip(labels, columns[: BANKS // 2], width) + strip(labels, columns[BANKS // 2 :], width)
 
 
-def _sentence(request: Request, turns: int) -> str:
-    first, (taken, fewest) = request[0], cost(request)
-    text = f"It {VERBS[first.action]} {first.array.name}"
-    text += f" ({counted(len(request), 'lane')}, {counted(first.size, 'byte')} each): "
-    if first.array.space == SHARED:
-        conflict = f"a {max(map(_depth, _phases(request)))}-way bank conflict"
-        text += f"{conflict}, {taken} turns for {fewest}" if taken > fewest else "no bank conflict"
+def _sentence(request: Request, action: int, turns: int) -> str:
+    sizes = f"{counted(len(request.offsets), 'lane')}, {counted(request.width, 'byte')} each"
+    text = f"It {VERBS[action]} {request.array.name} ({sizes}): "
+    is_least = request.actual == request.least
+    if request.array.space != SHARED:
+        text += counted(request.actual, "sector") + (", the fewest possible" if is_least else "")
+    elif is_least:
+        text += "no bank conflict"
     else:
-        text += counted(taken, "sector")
-        text += f", where {fewest} would do" if taken > fewest else ", the fewest possible"
-    outside = [a.thread for a in request if not 0 <= a.offset <= a.array.size - a.size]
-    text += f". ! Outside the array: lanes {_lanes(outside, 4)}" if outside else ""
-    return text + (f". The worst of its {turns} requests here." if turns > 1 else ".")
-
-
-def _badness(request: Request) -> tuple[bool, int]:
-    taken, fewest = cost(request)
-    return any(not 0 <= a.offset <= a.array.size - a.size for a in request), taken - fewest
+        text += f"a bank conflict, {request.actual} passes"
+    text += "." if is_least else f", where {request.least} would do."
+    if request.array.space == SHARED and request.width > WORD:
+        text += f" Lanes {ranges(_worst_group(request), 1)} are drawn, which go together."
+    return text + (f" (The worst of {turns} requests.)" if turns > 1 else "")
 
 
 def warp_lines(launch: Launch, trace: Trace, answer: Answer, width: int) -> list[Line]:
     """For each place in the code, its worst request; of equals, the first."""
-    places = requests_by_place(launch)
-    if not places:
-        return prose("Its first warp touched neither global nor shared memory.", width)
+    actions = {access.code: access.action for access in launch.accesses}  # in order of first use
+    places: dict[int, list[Request]] = {code: [] for code in actions}
+    for request in launch.requests:
+        places.get(request.code, []).append(request)
+    used = [requests for requests in places.values() if requests]
+    if not used:
+        return prose("It made no request to global or shared memory.", width)
     lines: list[Line] = []
     quoted, drawn = None, None
-    for requests in places[:MOST_PLACES]:
-        request = max(requests, key=_badness)
-        if (place := trace.places.get(request[0].code)) and place != quoted:
-            source = "".join(answer.lines(place[0])[place[1] - 1 : place[1]])
-            lines += [
-                [],
-                *prose(f"{place[0]}:{place[1]}: {printable(source.strip(), 200)}", width, "bold"),
-            ]
-            quoted, drawn = place, None
-        lines += prose(_sentence(request, len(requests)), width)
-        pattern = [request[0].array.space, *((a.thread, a.offset, a.size) for a in request)]
+    for requests in used[:MOST_PLACES]:
+        request = max(requests, key=lambda request: request.actual - request.least)
+        if (place := trace.places.get(request.code)) and place != quoted:
+            source = printable("".join(answer.lines(place[0])[place[1] - 1 : place[1]]).strip())
+            lines += [[], *prose(f"{place[0]}:{place[1]}: {source}", width, "bold")]
+            quoted = place
+        pattern = (request.array.space, request.width, request.offsets)
+        text = _sentence(request, actions[request.code], len(requests))
+        lines += prose(text + (" As above." if pattern == drawn else ""), width)
         if pattern != drawn:
-            draw = _bank_lines if request[0].array.space == SHARED else _sector_lines
+            draw = _bank_lines if request.array.space == SHARED else _sector_lines
             lines += [line for line in draw(request, width) if line]
         drawn = pattern
-    if len(places) > MOST_PLACES:
-        lines += prose(f"And {counted(len(places) - MOST_PLACES, 'more place')}.", width)
+    if len(used) > MOST_PLACES:
+        lines += prose(f"And {counted(len(used) - MOST_PLACES, 'more place')}.", width)
     return lines
 
 
@@ -155,7 +131,7 @@ def warp_key(trace: Trace, width: int) -> list[Line]:
         "uses, and a dot one that is moved for nothing."
     )
     banks = (
-        "Each of shared memory's 32 banks serves one word a turn, so lanes that are stacked under "
+        "Each of shared memory's 32 banks serves one word a pass, so lanes that are stacked under "
         "one bank wait for each other. +N is N more; & means that lanes share a word, at no cost."
     )
     keys = [text for space, text in ((GLOBAL, sectors), (SHARED, banks)) if space in spaces]

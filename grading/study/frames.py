@@ -7,7 +7,7 @@ import time
 from ..files import LABS, shown
 from ..labs import load_lab, short_name
 from ..pictures.text import small_picture, whole_pictures
-from ..report import WIDTH, lab_report, remarks
+from ..report import WIDTH, finding_lines, lab_report, remarks
 from ..terminal import Paint, printable
 from .columns import wrapped
 from .hints import hint_lines
@@ -46,7 +46,7 @@ def _what_next(session: Session, paint: Paint) -> list[str]:
 
 def _verdict(session: Session, verdict: Verdict, width: int, paint: Paint) -> list[str]:
     result = verdict.result
-    report = lab_report(result, verdict.answer, "", paint).splitlines()
+    report = lab_report(result, verdict.answer, "", paint, width).splitlines()
     if result.status == "todo":
         return ["Not started. Read the lesson, fill in the TODOs, and save: each save is graded."]
     if result.status == "passed":
@@ -55,9 +55,11 @@ def _verdict(session: Session, verdict: Verdict, width: int, paint: Paint) -> li
     if result.status == "not-graded":
         way_on = "This is no verdict on your code. Save to try again, or press n for another lab."
         return [*report, *remarks([result], paint), way_on]
-    picture = small_picture(verdict.picture, width, paint) if verdict.picture else []
+    if verdict.picture:  # straight after the first finding, where a small screen still shows it
+        first = 1 + len(finding_lines(result.findings[0], verdict.answer, paint, width))
+        report[first:first] = ["", *small_picture(verdict.picture, width, paint), ""]
     cases = [f"  {result.cases_passed} of {result.cases} cases pass."] if result.cases else []
-    return [*report, *cases, "", *picture]
+    return [*report, *cases]
 
 
 def _hints(session: Session, width: int, paint: Paint) -> list[str]:
