@@ -56,7 +56,8 @@ def _failing_case(context: Context, lab: Lab, answer: Answer) -> Case | None:
 
 
 def pictures_of(context: Context, lab: Lab, answer: Answer, chosen: Case | None) -> list[Picture]:
-    """Of the chosen case, or of the lab's own. If those look fine, also of one that fails."""
+    """Of the chosen case, or of the lab's own; a run case that is too large gives way to the first
+    small one. If a layout lab's own cases look fine, one that fails is drawn too."""
     if lab.is_opencl:
         raise Refusal(
             f"Pictures come from the CUDA simulator, and {lab.name} is an OpenCL lab. To see its "
@@ -64,6 +65,8 @@ def pictures_of(context: Context, lab: Lab, answer: Answer, chosen: Case | None)
         )
     cases = [chosen] if chosen else list(lab.picture_cases or [lab.run_case])
     pictures = [picture_of(context, lab, answer, case) for case in cases]
+    if not (chosen or lab.picture_cases) and pictures[0].trace.is_cut:
+        pictures = [picture_of(context, lab, answer, lab.cases[0])]
     if chosen or lab.picture != "layout" or any(p.has_marks or p.findings for p in pictures):
         return pictures
     failing = _failing_case(context, lab, answer)

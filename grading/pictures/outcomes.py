@@ -7,9 +7,9 @@ from pathlib import Path
 
 RIGHT, WRONG, UNWRITTEN = "right", "wrong", "unwritten"
 
-# As in common/element.h.
+# As in common/element.h. The second poison is the simulator's, for memory from cudaMalloc.
 TYPES = "fiIBqB"
-POISON = (0xFFA5A5A5).to_bytes(4, "little")
+POISONS = [word.to_bytes(4, "little") for word in (0xFFA5A5A5, 0x7FFDA5A5)]
 MOST_VALUES = 1 << 16
 
 Outcomes = dict[str, list[str]]
@@ -26,7 +26,7 @@ def _results(path: Path) -> dict[str, tuple[str, bytes]]:
             if count > MOST_VALUES:
                 file.seek(size, 1)
             elif len(data := file.read(size)) == size:
-                results[words[2].strip()] = code, data
+                results.setdefault(words[2].strip(), (code, data))
     return results
 
 
@@ -39,7 +39,7 @@ def _judge(code: str, expected: bytes, actual: bytes, tolerance: tuple[float, ..
         own = slice(index * size, (index + 1) * size)
         if actual[own] == expected[own]:
             outcomes.append(RIGHT)
-        elif actual[own][:4] == POISON:
+        elif actual[own][:4] in POISONS:
             outcomes.append(UNWRITTEN)
         else:
             # Where a lab forgives outliers, no single value can be called wrong.

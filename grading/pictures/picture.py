@@ -15,6 +15,11 @@ from .trace import Array, Trace
 from .usage import Usage, usages_of
 from .warps import warp_key, warp_lines
 
+CUT = (
+    "This case does more than can be drawn, so it was stopped part of the way, and later threads "
+    "look idle. Does a loop never end? Otherwise choose a smaller CASE=."
+)
+
 
 @dataclass(frozen=True)
 class Size:
@@ -63,7 +68,9 @@ class Picture:
             hidden = len(self.usages) - size.launches
             lines += prose(f"{hidden} of the {len(self.usages)} launches are left out.", width)
         if self.trace.is_cut:
-            lines += prose("The run was stopped here: it does more than can be drawn.", width)
+            lines += prose(CUT, width)
+        if size.is_whole and not self.trace.launches and not self.has_marks:
+            lines += prose("A picture shows what a kernel's threads did, so there is none.", width)
         if self.kind == "warp":
             lines += warp_key(self.trace, width)
         return lines if lines[-1] else lines[:-1]

@@ -71,6 +71,8 @@ def usages_of(trace: Trace, outcomes: Outcomes, is_layout: bool) -> list[Usage]:
     written = {array for usage in usages for array in usage.writes}
     for array in trace.arrays.values():
         known = outcomes.get(array.name) if array.is_drivers else None
+        if known and len(known) != array.count:
+            known = None
         if is_layout and array.is_output and not trace.is_cut:
             known = known or [UNWRITTEN] * array.count
             for copy in written if array.on_host else ():
