@@ -9,12 +9,29 @@ from pathlib import Path
 from .. import process
 from ..context import Context
 from ..files import BUILD, scratch_folder
+from ..helpers import Helpers
 from ..labs import Lab
 from ..problems import NotGraded
-from .nvcc import Gpu, Nvcc
+from .nvcc import Nvcc
 from .stage import Plan, Stage
 
 LIBRARIES = ["-lEGL", "-lOpenGL", "-lpng"]
+
+NEEDS_GL = (
+    "The graphics labs need OpenGL, EGL and libpng",
+    "libegl-dev, libgl-dev, libopengl-dev and libpng-dev",
+)
+NEEDS_GLFW = ("WINDOW=1 needs GLFW", "libglfw3-dev")
+
+# For a stand-alone program: the library that goes with each header.
+LIBRARY_OF = {
+    "egl.h": "-lEGL",
+    "glfw3.h": "-lglfw",
+    "freeglut_std.h": "-lglut",
+    "glu.h": "-lGLU",
+    "glew.h": "-lGLEW",
+    "glx.h": "-lGL",
+}
 
 # What gcc, clang and the linker say of a header or a library that is not installed.
 MISSING = re.compile(r"([\w/]+\.h)(?:: No such file|' file not found)|cannot find (-l\w+)")
@@ -28,22 +45,28 @@ def graphics_plan(context: Context, plan: Plan) -> Plan:
     simulator, *others = plan.stages
     for stage in plan.stages:
         _link(stage, "offscreen", LIBRARIES)
-    _probe(simulator)
+    _try_out(simulator, _built(context, "gl-probe-sim", NEEDS_GL))
     if not others:
         return plan
+    reduced = Plan([simulator], simulator, plan.unchecked)
     try:
-        _probe(others[-1])
+        probe = _built(context, "gl-probe-cuda", NEEDS_GL)
+        compiled_only = Nvcc(context, simulator.lab)
+        _link(compiled_only, "offscreen", LIBRARIES)
+        reduced.stages.append(compiled_only)
+        if plan.main.on_card:
+            _try_out(plan.main, probe)
     except NotGraded as problem:
         if context.backend == "gpu":
             raise NotGraded(f"{problem} BACKEND=sim grades without a GPU.") from None
-        name = "GPU" if plan.main.on_card else "nvcc"
-        return Plan([simulator], simulator, [*plan.unchecked, f"{name}: {problem}"])
+        reduced.unchecked.append(f"{'GPU' if plan.main.on_card else 'nvcc'}: {problem}")
+        return reduced
     return plan
 
 
 def use_window(stage: Stage) -> None:
     """Makes the stage animate in a window, for as long as the user likes."""
-    _need(stage.context, "gl-probe-window", "WINDOW=1 needs GLFW", "libglfw3-dev")
+    _built(stage.context, "gl-probe-window", NEEDS_GLFW)
     _link(stage, "window", ["-lglfw", *LIBRARIES])
     stage.variant += "-window"
     stage.slowdown = 10_000
@@ -57,6 +80,15 @@ def keep_picture(lab: Lab, folder: Path) -> Path | None:
     return shutil.copyfile(folder / CANVAS, BUILD / f"{lab.name}.png")
 
 
+def linked_for_headers(helpers: Helpers, headers: list[Path]) -> tuple[list[Path], list[str]]:
+    """What a stand-alone program needs for OpenGL on the simulator: our parts, and the system's."""
+    names = {header.name for header in headers}
+    if "cuda_gl_interop.h" not in names:
+        return [], []
+    libraries = [library for name, library in LIBRARY_OF.items() if name in names]
+    return helpers.need("libsimgl.a"), [*libraries, "-lOpenGL"]
+
+
 def _link(stage: Stage, surface: str, libraries: list[str]) -> None:
     parts = ["common/gl/canvas.o", f"common/gl/{surface}.o"]
     if isinstance(stage, Nvcc):
@@ -66,32 +98,28 @@ def _link(stage: Stage, surface: str, libraries: list[str]) -> None:
     stage.libraries = libraries
 
 
-def _need(context: Context, target: str, purpose: str, packages: str) -> Path:
+def _built(context: Context, probe: str, need: tuple[str, str]) -> Path:
+    """A known-good program. `need` says what it is built from, and names the packages."""
     try:
-        return context.helpers.need(target)[0]
+        return context.once(probe, lambda: context.helpers.need(probe))[0]
     except NotGraded as problem:
         if not (missing := MISSING.search(str(problem))):
             raise
         raise NotGraded(
-            f"{purpose}, and the compiler cannot find {missing[1] or missing[2]}. "
-            f"Run `make setup`, or install {packages} (their names on Debian and Ubuntu)."
+            f"{need[0]}, and the compiler cannot find {missing[1] or missing[2]}. "
+            f"Run `make setup`, or install {need[1]} (on Debian and Ubuntu)."
         ) from None
 
 
-def _probe(stage: Stage) -> None:
-    """Raises NotGraded unless a known-good program builds, and runs if the stage runs anything."""
-    target = "gl-probe-cuda" if isinstance(stage, Nvcc) else "gl-probe-sim"
+def _try_out(stage: Stage, probe: Path) -> None:
+    """Raises NotGraded, with the probe's own reason, unless it can open a canvas."""
 
     def test() -> None:
-        purpose = "The graphics labs need OpenGL, EGL and libpng"
-        probe = _need(stage.context, target, purpose, "libegl-dev, libopengl-dev and libpng-dev")
-        if isinstance(stage, Nvcc) and not isinstance(stage, Gpu):
-            return
         with stage.turn(), scratch_folder() as folder:
             ran = stage.execute([probe, "seed=1"], folder, process.Limits(60))
         if not ran.ok:
             said = re.search(r"^machine: (.*)", ran.text, re.MULTILINE)
             words = ran.text.strip()[-300:] or f"status {ran.status}"
-            raise NotGraded(said[1].strip() if said else f"OpenGL fails on this machine: {words}")
+            raise NotGraded(said[1].strip() if said else f"OpenGL fails here: {words}")
 
-    stage.context.once(target, test)
+    stage.context.once(probe, test)

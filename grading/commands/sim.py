@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from .. import process
 from ..answers import Answer, read_source
+from ..backends.graphics import linked_for_headers
 from ..backends.simulator import simulator_steps
+from ..backends.stage import Command
 from ..building import COMPILE_LIMITS, dependencies
 from ..channel import CHANNEL, read_findings
 from ..compiler_output import build_failure, compiler_warnings
@@ -39,13 +42,20 @@ def _own_files(source: Path, folder: Path) -> Answer:
     )
 
 
+def _steps(source: Path, folder: Path) -> Iterator[Command]:
+    """What is linked depends on the headers that the compiler has read."""
+    helpers, includes = Helpers(), [f"-I{COMMON}"]
+    rewriter, runtime = helpers.need("rewrite", "libsim.a")
+    yield simulator_steps(helpers, source, [rewriter], includes)[0]
+    interop, libraries = linked_for_headers(helpers, dependencies(folder))
+    yield simulator_steps(helpers, source, [rewriter, *interop, runtime], includes, libraries)[1]
+
+
 def _build(source: Path, folder: Path) -> list[Finding]:
     """Returns the compiler's warnings."""
     read_source(shown(source), source)
-    helpers = Helpers()
-    parts = helpers.need("rewrite", "libsim.a")
     log = ""
-    for step in simulator_steps(helpers, source, parts, [f"-I{COMMON}"]):
+    for step in _steps(source, folder):
         finished = process.run(step, folder, COMPILE_LIMITS)
         if not finished.ok:
             raise build_failure(finished, _own_files(source, folder))

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "driver.h"
+#include "finding.h"
 #include "gl/canvas.h"
 #include "gl/work.h"
 #include "lab.h"
-
-enum { NO_SUCH_COLOUR = -1 };
 
 // A Julia set looks the same when turned about the origin, so the view is off centre.
 static View first_view(int width, int height, int limit)
@@ -28,20 +27,27 @@ static void place_constant(View *view, double angle)
     view->cy = (float)(radius * sin(angle) / 2 - radius * radius * sin(2 * angle) / 4);
 }
 
-static int steps_of(unsigned colour, int limit)
+// Rounding may excuse another number of steps, but never a colour that stands for none.
+static int steps_of(const unsigned *pixels, size_t i, View view)
 {
-    for (int steps = 0; steps <= limit; steps++)
-        if (colour_of(steps, limit) == colour) return steps;
-    return colour == POISON ? (int)POISON : NO_SUCH_COLOUR;
+    if (pixels[i] == POISON) return (int)POISON;
+    for (int steps = 0; steps <= view.limit; steps++)
+        if (colour_of(steps, view.limit) == pixels[i]) return steps;
+    finding_report("wrong-output", (Site){0},
+                   "Store colour_of(steps, view.limit), with steps from 0 up to the limit.",
+                   "the pixel in column %zu of row %zu is 0x%08x, which is the colour of no number "
+                   "of steps",
+                   i % view.width, i / view.width, pixels[i]);
+    exit(EXIT_FAILURE);
 }
 
 // Emits a frame, and returns how many steps its points took.
-static uint64_t emit_steps(const unsigned *pixels, size_t count, int limit, int frame)
+static uint64_t emit_steps(const unsigned *pixels, size_t count, View view, int frame)
 {
     uint64_t total = 0;
     int *steps = case_alloc(count, sizeof *steps);
     for (size_t i = 0; i < count; i++) {
-        steps[i] = steps_of(pixels[i], limit);
+        steps[i] = steps_of(pixels, i, view);
         if (steps[i] > 0) total += steps[i];
     }
     char name[32];
@@ -69,7 +75,7 @@ int main(int argc, char **argv)
         pixels_frame(view);
         canvas_read(pixels);
         canvas_draw_pixels();
-        if (!canvas_in_window()) steps += emit_steps(pixels, count, view.limit, frame);
+        if (!canvas_in_window()) steps += emit_steps(pixels, count, view, frame);
     }
     pixels_end();
     case_returned();

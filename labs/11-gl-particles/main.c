@@ -23,6 +23,21 @@ static void make_galaxy(Body *bodies, Velocity *velocities, int n)
     }
 }
 
+// Otherwise the whole galaxy would drift out of the picture.
+static void cancel_momentum(const Body *bodies, Velocity *velocities, int n)
+{
+    float mass = 0, x = 0, y = 0;
+    for (int i = 0; i < n; i++) {
+        mass += bodies[i].mass;
+        x += bodies[i].mass * velocities[i].x;
+        y += bodies[i].mass * velocities[i].y;
+    }
+    for (int i = 0; i < n; i++) {
+        velocities[i].x -= x / mass;
+        velocities[i].y -= y / mass;
+    }
+}
+
 // Emits one member of every struct in an array, so that a difference names it and its body.
 static void emit_member(const char *member, int frame, const float *first, size_t stride, int n)
 {
@@ -51,6 +66,7 @@ int main(int argc, char **argv)
     Body *bodies = case_alloc(n, sizeof *bodies);
     Velocity *start = case_alloc(n, sizeof *start);
     make_galaxy(bodies, start, n);
+    if (canvas_in_window()) cancel_momentum(bodies, start, n);
     uint64_t pulls = 0;
 
     unsigned buffer = canvas_open(PICTURE_SIDE, PICTURE_SIDE,

@@ -131,12 +131,10 @@ void resource_map(Resource *resource, Stream *stream)
         region->element = described.array.element;
         region->element_size = described.array.element_size;
     }
-    if (resource->flags == cudaGraphicsMapFlagsWriteDiscard) {
-        contents_poison(region);
-    } else {
-        gl_buffer_read(resource->buffer, region->start, region->size);
+    gl_buffer_read(resource->buffer, region->start, region->size);
+    // Discarded contents count as unset, so that a kernel that reads them is caught.
+    if (resource->flags != cudaGraphicsMapFlagsWriteDiscard)
         contents_set(region, region->start, region->size);
-    }
     hand_over(region, stream, "the mapping");
     resource->mapping = region;
 }
