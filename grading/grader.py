@@ -96,6 +96,8 @@ class Grading:
         try:
             built = build(stage, self._answer)
         except Rejected as rejection:
+            if not rejection.findings[0].line:
+                stage.check_tools()
             raise Rejected(*(replace(f, backend=stage.name) for f in rejection.findings)) from None
         self._findings += built.warnings
         for case in stage.cases():

@@ -25,8 +25,12 @@ def find_compiler(variable: str, language: str, usual: tuple[str, ...]) -> str:
     raise NotGraded(f"There is no {language} compiler. Run `make setup`, or install gcc or clang.")
 
 
+def _digest(identity: object) -> str:
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:8]
+
+
 class Helpers:
-    """One folder of built helpers for each pair of compilers."""
+    """One folder of built helpers for each C compiler. `key` stands for both compilers."""
 
     def __init__(self) -> None:
         self.cc = find_compiler("CC", "C", ("cc", "gcc", "clang"))
@@ -35,8 +39,8 @@ class Helpers:
             if not shutil.which(tool):
                 raise NotGraded(f"The program {tool} is missing. Run `make setup`.")
         identity = [(os.path.realpath(c), os.stat(c).st_mtime) for c in (self.cc, self.cxx)]
-        self.key = hashlib.sha256(repr(identity).encode()).hexdigest()[:8]
-        self.folder = BUILD / "helpers" / self.key
+        self.key = _digest(identity)
+        self.folder = BUILD / "helpers" / _digest(identity[0])
         self._fresh: set[str] = set()
 
     def need(self, *targets: str) -> list[Path]:

@@ -76,7 +76,7 @@ def lab_report(
     return "\n".join([heading, *(f"  {line}" for line in lines), ""])
 
 
-def _grouped(pairs: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
+def grouped(pairs: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
     """The labs of which each thing is said, so that it is said once."""
     groups: dict[str, list[str]] = {}
     for lab, text in pairs:
@@ -90,7 +90,7 @@ def remarks(results: Sequence[LabResult], paint: Paint) -> list[str]:
         ("Not graded", [(r.lab, r.reason) for r in results if r.reason]),
         ("Not checked", [(r.lab, text) for r in results for text in r.unchecked]),
     ):
-        for text, labs in _grouped(pairs).items():
+        for text, labs in grouped(pairs).items():
             body = "\n  ".join(map(printable, text.splitlines()))
             lines.append(f"{paint(label, 'yellow')} ({' '.join(labs)}): {body}")
     devices = {f"{name} ({device})": 0 for r in results for name, device in r.backends.items()}

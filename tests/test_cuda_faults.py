@@ -46,6 +46,18 @@ class Faults(WorkbookTest):
     def test_hidden_card(self):
         self.both_say("CUDA_VISIBLE_DEVICES='7'", {**self.driver(100), "CUDA_VISIBLE_DEVICES": "7"})
 
+    def test_compiler_that_cannot_build_anything(self):
+        broken = self.folder / "c++"
+        broken.write_text("#!/bin/sh\necho 'x.h:1:1: fatal error: cmath: not found' >&2; exit 1\n")
+        broken.chmod(0o755)
+        self.submit(BLOCK, solution(BLOCK))
+        _, [result] = self.grade("LAB=02", f"CXX={broken}")
+        self.assertEqual(result["status"], "not-graded")
+        self.assertIn("known-good kernel fails on the simulator", result["reason"])
+        doctor = make("doctor", "LAB=02", "BACKEND=sim", f"CXX={broken}")
+        self.assertNotEqual(doctor.returncode, 0)
+        self.assertIn("cmath: not found", doctor.stdout)
+
     @needs("nvcc")
     def test_driver_older_than_the_toolkit(self):
         self.both_say("older than the toolkit: it runs CUDA up to 11.4", self.driver())

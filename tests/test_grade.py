@@ -232,7 +232,7 @@ class SingleRuns(WorkbookTest):
         source = shutil.copy(ROOT / "labs/01-hello/first.cu", self.folder)
         run = make("sim", f"FILE={source}")
         self.assertEqual((run.returncode, run.stderr), (0, ""))
-        self.assertIn("thread", run.stdout)
+        self.assertIn("block 1: 2 squared is 4\nThe GPU has finished.", run.stdout)
 
     def test_sim_keeps_findings_out_of_the_output(self):
         (self.folder / "fill.h").write_text("__global__ void fill(int *p)\n{\n  p[4] = 1;\n}\n")

@@ -49,8 +49,9 @@ static bool host_searched(Work work, size_t count, uint64_t steps_a_number)
 {
     bool no_thread_worked = trace_launch(work.busiest_launch)->busiest_steps < steps_a_number;
     bool given_a_value_a_number = table_find(&uploads()->lengths, count) != NULL;
-    return given_the_finds() || (no_thread_worked && work.steps < 3 * count) ||
-           (given_a_value_a_number && work.steps < steps_a_number * count);
+    bool too_little_work = work.steps < steps_a_number * count;
+    return (no_thread_worked && work.steps < 3 * count) ||
+           (too_little_work && (given_the_finds() || given_a_value_a_number));
 }
 
 // One thread may go through flags that many have set: that is a few steps a number.

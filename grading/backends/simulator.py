@@ -6,8 +6,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..files import COMMON
+from .. import process
+from ..files import COMMON, scratch_folder
 from ..helpers import Helpers
+from ..problems import NotGraded
 from .stage import Command, Stage
 
 
@@ -27,6 +29,20 @@ def simulator_steps(
     ]
 
 
+def _try_known_good(helpers: Helpers) -> None:
+    parts = helpers.need("rewrite", "libsim.a")
+    steps = simulator_steps(helpers, COMMON / "probes/cuda.cu", parts, [f"-I{COMMON}"])
+    with scratch_folder() as folder:
+        for step in [*steps, ["./program"]]:
+            finished = process.run(step, folder, process.Limits(60))
+            if not finished.ok:
+                words = "\n".join(finished.text.splitlines()[:6])
+                raise NotGraded(
+                    f"A known-good kernel fails on the simulator when built with {helpers.cxx}. "
+                    f"Install g++ (`make setup`), or choose another compiler with CXX=.\n{words}"
+                )
+
+
 class Simulator(Stage):
     name = "simulator"
     variant = "sim"
@@ -40,6 +56,9 @@ class Simulator(Stage):
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
         source = self.lab.files[0]
         return simulator_steps(self.context.helpers, source, parts, includes, self.libraries)
+
+    def check_tools(self) -> None:
+        self.context.once("simulator works", lambda: _try_known_good(self.context.helpers))
 
     def reference(self) -> str:
         return super().reference() + ("-sim" if self.lab.runtime_reference else "")

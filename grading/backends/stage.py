@@ -42,6 +42,9 @@ class Stage(ABC):
         They list the files that they read in *.d. `parts` are the paths of shared_parts.
         """
 
+    def check_tools(self) -> None:  # noqa: B027 - most stages are tried before they are planned
+        """Raises NotGraded if a known-good program fails here too."""
+
     def cases(self) -> list[Case]:
         return [case for case in self.lab.cases if case.tier in self.tiers]
 

@@ -14,6 +14,7 @@ from .gathering import Sent, SentFile
 from .trees import ARCHIVE, Unreadable
 
 SHOWN_FILES = 12
+USE_LAB_OPTION = "; if it is this one, grade with LAB="
 
 # What Canvas, browsers and file managers add to a repeated name.
 REPEATED = re.compile(
@@ -27,6 +28,14 @@ class Placed:
     answers: dict[str, dict[str, bytes]] = field(default_factory=dict)  # by lab, then by file
     problems: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def save(self, folder: Path) -> None:
+        """Makes a submission folder of the answers."""
+        folder.mkdir(parents=True)
+        for lab, files in self.answers.items():
+            (folder / lab).mkdir()
+            for name, source in files.items():
+                (folder / lab / name).write_bytes(source)
 
 
 def plain_name(name: str) -> str:
@@ -133,8 +142,8 @@ def place(sent: Sent, labs: Sequence[Lab], only: Lab | None) -> Placed:
             _take(placed, lab, found)
         elif loose := [file for name in lab.files for file in _candidates(bare, lab, name)]:
             placed.problems[lab.name] = (
-                f"nothing tells which lab {_listed(loose)} answers; "
-                f"if it is this one, grade with LAB={short_name(lab.name)}"
+                f"nothing tells which lab {_listed(loose)} answers"
+                f"{USE_LAB_OPTION}{short_name(lab.name)}"
             )
         elif sent.refusals:
             placed.problems[lab.name] = sent.refusals[0]

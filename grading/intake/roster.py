@@ -56,7 +56,8 @@ def read_class(source: Path, labs: Sequence[Lab], scratch: Path, only: Lab | Non
         for owner, key in sorted(_keys(list(uploads)).items(), key=lambda pair: pair[1]):
             placed = _work(uploads[owner], labs, only)
             late = any(upload.late for upload in uploads[owner])
-            folder = _saved(placed, scratch / key)
+            folder = scratch / key
+            placed.save(folder)
             who = (owner.name or owner.ident, owner.platform, owner.ident)
             roster.students.append(Student(key, *who, late, folder, placed.problems, placed.notes))
     return roster
@@ -142,12 +143,3 @@ def _work(uploads: list[Upload], labs: Sequence[Lab], only: Lab | None) -> Place
         if upload.attempt == latest:
             sent.add(upload.node)
     return place(sent, labs, only)
-
-
-def _saved(placed: Placed, folder: Path) -> Path:
-    folder.mkdir(parents=True)
-    for lab, files in placed.answers.items():
-        (folder / lab).mkdir()
-        for name, source in files.items():
-            (folder / lab / name).write_bytes(source)
-    return folder

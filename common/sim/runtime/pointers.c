@@ -5,6 +5,7 @@
 #include "errors.h"
 #include "host_memory.h"
 #include "streams.h"
+#include "tracing.h"
 
 static Region *live_region(const void *pointer)
 {
@@ -53,6 +54,7 @@ cudaError_t cudaHostUnregister(void *pointer)
         return sim_fail(cudaErrorHostMemoryNotRegistered, NULL,
                         "cudaHostUnregister gets a pointer that cudaHostRegister did not");
     RETURN_IF_FAILED(device_wait(region->device));
+    tracing_download(region->start, region->size);
     region_free(region, site_here());
     return cudaSuccess;
 }

@@ -1,0 +1,95 @@
+"""Show what is installed, how each lab will be graded, and how to mend what does not work."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import textwrap
+
+from .. import context as contexts
+from .. import process
+from ..backends.plan import plan_for
+from ..context import Context, open_context
+from ..labs import load_lab, select_labs
+from ..options import Options
+from ..problems import NotGraded
+from ..report import WIDTH, grouped
+from ..terminal import Paint, Progress, painter
+
+OPTIONS = {"LAB": "only these labs", "BACKEND": contexts.OPTIONS["BACKEND"]}
+
+# Each program's usual name, the variable that overrides it, and what it is for.
+PROGRAMS = (
+    ("cc", "CC", "every lab"),
+    ("c++", "CXX", "the simulator"),
+    ("python3", "", "the grader"),
+    ("nvcc", "", "CUDA on a card"),
+    ("compute-sanitizer", "", "checks on a card"),
+    ("oclgrind", "", "checks of OpenCL kernels"),
+    ("bwrap", "", "grading a class safely"),
+)
+
+
+def _version(path: str, context: Context) -> str:
+    lines = process.run([path, "--version"], context.scratch, process.Limits(20)).text.splitlines()
+    telling = [line for line in lines if "release" in line or line.startswith("Version")]
+    return next(filter(None, [*telling, *lines]), path).strip()
+
+
+def _show_programs(context: Context, paint: Paint) -> None:
+    print(paint("Programs", "bold"))
+    for name, variable, purpose in PROGRAMS:
+        path = shutil.which(os.environ.get(variable) or name)
+        words = _version(path, context) if path else paint(f"not found; for {purpose}", "yellow")
+        print(f"  {name:19}{words}")
+
+
+class Examination:
+    """Plans each lab as the grader would, which runs a known-good kernel on each back end."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.stages: dict[str, str] = {}
+        self.blocking: list[tuple[str, str]] = []
+        self.optional: list[tuple[str, str]] = []
+
+    def add(self, name: str) -> None:
+        try:
+            plan = plan_for(self._context, load_lab(name))
+            for stage in plan.stages:
+                stage.check_tools()
+        except NotGraded as problem:
+            self.blocking.append((name, str(problem)))
+        else:
+            self.stages[name] = ", ".join(f"{s.name} ({s.device})" for s in plan.stages)
+            self.optional += [(name, text) for text in plan.unchecked]
+
+
+def _show_problems(title: str, problems: list[tuple[str, str]]) -> None:
+    if problems:
+        print(f"\n{title}")
+    for text, labs in grouped(problems).items():
+        print(f"  For {' '.join(labs)}:")
+        for line in text.splitlines():
+            lines = textwrap.wrap(line, WIDTH - 4, break_long_words=False, break_on_hyphens=False)
+            print(textwrap.indent("\n".join(lines), "    "))
+
+
+def main(options: Options) -> int:
+    names = select_labs(options.text("LAB"))
+    paint = painter(sys.stdout)
+    with open_context(options) as context:
+        _show_programs(context, paint)
+        found = Examination(context)
+        with Progress(lambda: "trying a known-good kernel on each back end"):
+            for name in names:
+                found.add(name)
+    print(paint("\nEach lab will be checked by", "bold"))
+    for name in names:
+        stages = found.stages.get(name, paint("nothing: see below", "red"))
+        print(f"  {name:{max(map(len, names))}}  {stages}")
+    _show_problems(paint("To mend", "red"), found.blocking)
+    _show_problems(paint("Optional: these labs are graded without it", "yellow"), found.optional)
+    print(f"\n{len(found.stages)} of {len(names)} labs can be graded here.")
+    return 1 if found.blocking else 0

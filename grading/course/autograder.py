@@ -1,0 +1,98 @@
+"""The Gradescope autograder: `prepare` when its image is built, then the folder to grade in."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..backends.plan import plan_for
+from ..context import Context
+from ..files import ROOT, scratch_folder, write_atomically
+from ..grader import grade_folder
+from ..intake.gathering import Sent
+from ..intake.placing import USE_LAB_OPTION, Placed, place
+from ..intake.trees import Node, node_at
+from ..labs import Lab, lab_names, load_lab
+from ..report import lab_report
+from ..results import plain_number
+
+NOT_GRADED = "NOT GRADED. This is no judgement of your work; please tell your instructor."
+
+
+def _prepare(context: Context, labs: list[Lab]) -> None:
+    """Builds the helpers now, since a submission gets half a core. Fails if a lab cannot run."""
+    for lab in labs:
+        for stage in plan_for(context, lab).stages:
+            context.helpers.need(*stage.shared_parts(), "compare", stage.reference())
+            stage.check_tools()
+
+
+def _verdict(context: Context, lab: Lab, placed: Placed) -> tuple[str, float | None, str]:
+    """The status, the score and the words for the student."""
+    if lab.name in placed.problems:
+        reason = placed.problems[lab.name].partition(USE_LAB_OPTION)[0]
+        return "failed", 0, f"{reason}.\nUpload one answer, in a folder named {lab.name}."
+    if lab.name not in placed.answers:
+        return "failed", 0, f"Nothing was handed in. Upload {lab.name}/{lab.files[0]}."
+    result, answer = grade_folder(context, lab.name, context.scratch / "work")
+    if result.status == "not-graded":
+        return "failed", None, f"{NOT_GRADED}\n{result.reason}"
+    if result.status == "todo":
+        return "failed", 0, "This is the untouched skeleton."
+    if answer:
+        answer.paths.update({name: f"{lab.name}/{name}" for name in answer.paths})
+    words = f"{result.cases_passed} of {result.cases} cases pass.\n" if result.cases else ""
+    unchecked = "".join(f"Not checked: {text}\n" for text in result.unchecked)
+    return result.status, result.score, words + lab_report(result, answer, "") + unchecked
+
+
+def _grade(context: Context, labs: list[Lab], top: Path) -> None:
+    sent = Sent()
+    sent.add(Node("", children=node_at(top / "submission").children))
+    placed = place(sent, labs, labs[0] if len(labs) == 1 else None)
+    placed.save(context.scratch / "work")
+    tests: list[dict[str, Any]] = [
+        {
+            "name": lab.name,
+            "max_score": plain_number(lab.points),
+            "status": "failed",
+            "output": f"{NOT_GRADED}\nThe autograder was stopped before it finished this lab.",
+            "output_format": "text",
+            "visibility": "visible",
+        }
+        for lab in labs
+    ]
+    for lab, test in zip(labs, tests):
+        test["status"], score, test["output"] = _verdict(context, lab, placed)
+        if score is not None:
+            test["score"] = plain_number(score)
+        # After every lab, in case Gradescope's time runs out.
+        _write(top, tests, placed.notes)
+
+
+def _write(top: Path, tests: list[dict[str, Any]], notes: list[str]) -> None:
+    ungraded = [f"NOT GRADED: {test['name']}" for test in tests if "score" not in test]
+    results = {
+        "score": plain_number(sum(test.get("score", 0) for test in tests)),
+        "output": "\n".join([*ungraded, *notes]),
+        "output_format": "text",
+        "tests": tests,
+    }
+    write_atomically(top / "results/results.json", json.dumps(results, indent=2).encode())
+
+
+def main(target: str) -> None:
+    settings = json.loads((ROOT / "autograder.json").read_bytes())
+    labs = [load_lab(name) for name in lab_names()]
+    with scratch_folder() as scratch:
+        context = Context("sim", settings["seed"], scratch)
+        if target == "prepare":
+            _prepare(context, labs)
+        else:
+            _grade(context, labs, Path(target))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
