@@ -27,6 +27,8 @@ has_library libEGL_mesa.so && has_mesa_driver || optional="$optional libegl-mesa
 has_header png.h || optional="$optional libpng-dev"
 has_header GLFW/glfw3.h || optional="$optional libglfw3-dev"
 
+has bwrap || optional="$optional bubblewrap"
+
 packages="$required$optional"
 if [ -z "$packages" ]; then
     echo "Everything is installed."

@@ -12,7 +12,7 @@ from . import process
 from .answers import Answer
 from .backends.stage import Stage
 from .compiler_output import build_failure, compiler_warnings
-from .files import BUILD, COMMON, SOLUTIONS, locked, shown
+from .files import COMMON, SOLUTIONS, locked, shown
 from .findings import Finding
 from .problems import Rejected
 
@@ -32,7 +32,7 @@ def build(stage: Stage, answer: Answer) -> Built:
     helpers = stage.context.helpers
     targets = stage.shared_parts()
     parts = helpers.need(*targets, "compare", stage.reference())[: len(targets)]
-    folder = BUILD / "answers" / answer.digest / f"{stage.variant}-{helpers.key}"
+    folder = stage.context.answers / answer.digest / f"{stage.variant}-{helpers.key}"
     with locked(folder.parent / "lock"):
         if not _is_fresh(folder, parts):
             _compile(stage, answer, folder, parts)

@@ -6,12 +6,15 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from .files import LABS, scratch_folder
+from .files import BUILD, LABS, scratch_folder
 from .helpers import Helpers
 from .options import Options
 from .problems import NotGraded, Refusal
+
+if TYPE_CHECKING:
+    from .classroom.sandbox import Sandbox
 
 DEFAULT_SEED = 1
 
@@ -29,6 +32,8 @@ class Context:
         self.backend = backend
         self.seed = seed
         self.scratch = scratch  # lasts as long as the command
+        self.answers = BUILD / "answers"  # where answers are built
+        self.sandbox: Sandbox | None = None  # contains them, when a class is graded
         self._locks: dict[Hashable, threading.Lock] = {}
         self._known: dict[Hashable, object] = {}
 

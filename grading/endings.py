@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from .answers import Answer
 from .findings import Finding
-from .process import MIB, Finished
+from .process import MIB, MOST_FILES, MOST_PROCESSES, Finished
 
 # What CUDA_CHECK and CL_CHECK print.
 FAILED_CHECK = re.compile(r"^(.+?):(\d+): (.* failed with .*)$", re.MULTILINE)
@@ -33,6 +33,13 @@ def limit_finding(finished: Finished) -> Finding | None:
     if finished.exceeded == "memory":
         message = f"it was stopped for using more than {limits.memory // MIB} MB of memory"
         return Finding("crash", message, advice="Is memory allocated in a loop that never ends?")
+    if finished.exceeded == "processes":
+        message = f"it was stopped for starting more than {MOST_PROCESSES} processes"
+        return Finding("crash", message, advice="No lab needs fork() or system().")
+    if finished.exceeded == "files":
+        most = f"{MOST_FILES} files or {limits.file // MIB} MB"
+        message = f"it was stopped for writing more than {most}, or for hiding what it wrote"
+        return Finding("output-limit", message, advice="No lab needs to write files.")
     return None
 
 

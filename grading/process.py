@@ -21,6 +21,12 @@ TICK = 0.1
 # waits is stopped after this many times as long on the clock.
 PATIENCE = 4
 
+# Only the sandbox enforces these two.
+MOST_PROCESSES = 64
+MOST_FILES = 2000
+
+LIMIT_SIGNALS: dict[int, str] = {signal.SIGXCPU: "time", signal.SIGXFSZ: "output"}
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -36,7 +42,7 @@ class Finished:
     stdout: bytes
     stderr: bytes
     limits: Limits
-    exceeded: str | None  # "time", "memory" or "output"
+    exceeded: str | None  # "time", "memory", "output", "processes" or "files"
 
     @property
     def ok(self) -> bool:
@@ -53,6 +59,11 @@ _stopping = threading.Event()
 def stop_all() -> None:
     """Makes every run, in every thread, end its command and raise KeyboardInterrupt."""
     _stopping.set()
+
+
+def raise_if_stopping() -> None:
+    if _stopping.is_set():
+        raise KeyboardInterrupt
 
 
 def cores() -> int:
@@ -93,8 +104,7 @@ def run(
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
-    by_signal: dict[int, str] = {signal.SIGXCPU: "time", signal.SIGXFSZ: "output"}
-    exceeded = exceeded or by_signal.get(-child.returncode)
+    exceeded = exceeded or LIMIT_SIGNALS.get(-child.returncode)
     return Finished(child.returncode, stdout, stderr, limits, exceeded)
 
 
@@ -108,8 +118,7 @@ def _watch(child: subprocess.Popen[bytes], limits: Limits) -> tuple[bytes, bytes
         pipes.register(child.stdout, selectors.EVENT_READ, stdout)
         pipes.register(child.stderr, selectors.EVENT_READ, stderr)
         while not exceeded:
-            if _stopping.is_set():
-                raise KeyboardInterrupt
+            raise_if_stopping()
             ended = child.poll() is not None
             if not _read_some(pipes, child, 0 if ended else TICK) and ended:
                 break

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import platform
 import shutil
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -25,8 +27,20 @@ class Card:
 
 
 def card_turn() -> AbstractContextManager[None]:
-    """One run at a time on the GPU, across all the graders in this checkout."""
-    return locked(BUILD / "gpu.lock")
+    """One run at a time on each GPU, across all the graders in this checkout."""
+    return locked(BUILD / f"gpu-{_card_identity()}.lock")
+
+
+@functools.cache
+def _card_identity() -> str:
+    """A cluster's machines share the checkout, and each job there calls its own card number 0."""
+    uuid = ctypes.create_string_buffer(16)
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+        failed = driver.cuInit(0) or driver.cuDeviceGetUuid(uuid, 0)
+    except (OSError, AttributeError):
+        failed = True
+    return platform.node() if failed else uuid.raw.hex()
 
 
 def first_card() -> Card:

@@ -79,7 +79,10 @@ class Stage(ABC):
         variables: Mapping[str, str] | None = None,
     ) -> process.Finished:
         """Everything that compiles or runs a student's code goes through here."""
-        return process.run(command, folder, limits, {"TMPDIR": ".", **(variables or {})})
+        variables = {"TMPDIR": ".", **(variables or {})}
+        if self.context.sandbox:
+            return self.context.sandbox.execute(self, command, folder, limits, variables)
+        return process.run(command, folder, limits, variables)
 
 
 @dataclass

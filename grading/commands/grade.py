@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from .. import classroom
 from .. import context as contexts
 from ..answers import Answer
 from ..context import Context, open_context, submission_folder
@@ -28,6 +29,7 @@ OPTIONS = {
     **contexts.OPTIONS,
     "JSON": "also write the report to this file",
     "STRICT": "1 makes an untouched lab fail the command",
+    **classroom.OPTIONS,
 }
 
 
@@ -76,6 +78,10 @@ def _grade_all(context: Context, names: list[str], options: Options) -> list[Lab
 
 
 def main(options: Options) -> int:
+    if any(map(options.text, classroom.OPTIONS)):
+        from ..classroom.command import grade_class  # a student need not wait for it to load
+
+        return grade_class(options)
     names = select_labs(options.text("LAB"))
     json_path = _json_path(options)
     fine = ("passed",) if options.flag("STRICT") else ("passed", "todo")

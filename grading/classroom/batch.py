@@ -1,0 +1,166 @@
+"""Grades the answers that have no verdict yet, on all cores, and stores each as it comes."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from .. import process
+from ..answers import Answer, is_untouched, load_answer
+from ..backends.plan import plan_for
+from ..context import Context
+from ..grader import grade_answer
+from ..labs import Lab
+from ..problems import NotGraded, Rejected
+from ..report import lab_report
+from ..results import LabResult
+from ..terminal import Progress
+from .keys import grader_key
+from .protection import trial_fault
+from .store import Conditions, Store, Verdict
+from .workspace import own_builds
+
+BAR = 20
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Job:
+    student: str
+    submission: Path
+    lab: Lab
+    key: str
+
+
+def stage_names(context: Context, lab: Lab) -> list[str]:
+    """What BACKEND comes to on this machine. Empty where the lab cannot be graded."""
+
+    def plan() -> list[str]:
+        try:
+            with own_builds(context) as own:
+                return list(dict.fromkeys(stage.name for stage in plan_for(own, lab).stages))
+        except NotGraded:
+            return []
+
+    return context.once(("stages", lab.name), plan)
+
+
+def is_done(context: Context, store: Store, job: Job) -> bool:
+    """A verdict stands unless this machine has checks that it lacks, such as a card's."""
+    verdict = store.verdict(job.student, job.lab.name)
+    if not verdict or verdict.key != job.key or verdict.result.status == "not-graded":
+        return False
+    had = set(verdict.conditions.stages)
+    return not had or set(stage_names(context, job.lab)) <= had | {"nvcc"}
+
+
+def _duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def progress_line(done: int, total: int, seconds: float, what: str) -> str:
+    filled = BAR * done // total
+    left = f", about {_duration(seconds / done * (total - done))} left" if done >= 5 else ""
+    return f"[{'#' * filled}{'.' * (BAR - filled)}] {done} of {total} {what}{left}"
+
+
+def _on_all_cores(work: Callable[[T], object], items: Sequence[T], what: str) -> None:
+    waiting, lock = iter(items), threading.Lock()
+    done, started = 0, time.monotonic()
+
+    def worker() -> None:
+        nonlocal done
+        try:
+            for item in waiting:
+                process.raise_if_stopping()
+                work(item)
+                with lock:
+                    done += 1
+        except Exception:
+            process.stop_all()
+            raise
+
+    def describe() -> str:
+        return progress_line(done, max(1, len(items)), time.monotonic() - started, what)
+
+    with Progress(describe), ThreadPoolExecutor(process.cores()) as pool:
+        workers = [pool.submit(worker) for _ in range(process.cores())]
+        problems = list(filter(None, (future.exception() for future in workers)))
+    if problems:  # the cause, rather than the interruptions that it led to
+        raise min(problems, key=lambda problem: isinstance(problem, KeyboardInterrupt))
+
+
+def _compiler(context: Context, stages: list[str]) -> str:
+    def version(program: str) -> str:
+        ran = process.run([program, "--version"], context.scratch, process.Limits(30))
+        lines = ran.text.splitlines() or [program]
+        return next((line for line in lines if "release" in line), lines[0])
+
+    programs = [context.helpers.cxx] if stages else []
+    programs += ["nvcc"] if "simulator" in stages and {"nvcc", "gpu"} & {*stages} else []
+    return context.once(tuple(programs), lambda: "; ".join(map(version, programs)))
+
+
+def _as_at_home(answer: Answer) -> Answer:
+    """With the paths that the student knows."""
+    return replace(answer, paths={name: f"labs/{answer.name}/{name}" for name in answer.sources})
+
+
+def _trial(context: Context, lab: Lab) -> str | None:
+    return context.once(("trial", lab.name), lambda: trial_fault(context, lab))
+
+
+def _grade(context: Context, job: Job) -> tuple[LabResult, Answer | None]:
+    lab = job.lab
+    try:
+        answer = _as_at_home(load_answer(job.submission, lab))
+    except Rejected as rejection:
+        return LabResult(lab.name, "failed", lab.points, findings=rejection.findings), None
+    if not is_untouched(answer, lab) and (fault := _trial(context, lab)):
+        blameless = LabResult(lab.name, "not-graded", lab.points, reason=fault)
+        return replace(blameless, source_hash=answer.digest), answer
+    with own_builds(context) as own:
+        return grade_answer(own, lab, answer), answer
+
+
+def _verdict(context: Context, job: Job) -> Verdict:
+    result, answer = _grade(context, job)
+    stages = stage_names(context, job.lab) if result.cases else []
+    compiler, contained = _compiler(context, stages), bool(context.sandbox)
+    conditions = Conditions(
+        context.seed, context.backend, stages, compiler, grader_key(), contained
+    )
+    return Verdict(job.key, result, lab_report(result, answer, ""), conditions)
+
+
+def _is_attempt(job: Job) -> bool:
+    try:
+        return not is_untouched(load_answer(job.submission, job.lab), job.lab)
+    except Rejected:
+        return False
+
+
+def grade_jobs(context: Context, store: Store, jobs: Sequence[Job]) -> None:
+    labs = list(dict.fromkeys(job.lab for job in jobs if _is_attempt(job)))
+    _on_all_cores(lambda lab: _trial(context, lab), labs, "solutions tried first")
+    for lab in labs:
+        if fault := _trial(context, lab):
+            print(f"{lab.name} cannot be graded here. {fault}", file=sys.stderr)
+
+    def grade(job: Job) -> None:
+        verdict = _verdict(context, job)
+        # A scheduler's signal reaches the student's program too, which has then not crashed.
+        process.raise_if_stopping()
+        store.save_verdict(job.student, verdict)
+
+    _on_all_cores(grade, jobs, "answers")

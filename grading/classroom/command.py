@@ -1,0 +1,114 @@
+"""make grade CLASS=...: takes in a class, grades what has no verdict, and writes the reports."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..context import Context
+from ..intake.roster import Roster, Student, read_class
+from ..labs import Lab, load_lab
+from ..options import Options
+from .batch import Job, grade_jobs, is_done
+from .keys import verdict_key
+from .protection import protect
+from .publishing import publish
+from .request import Destination, Request, destination_of, find_student, request_of
+from .standing import counted, shard_of
+from .store import Enrolled, Entry, Store
+from .workspace import class_scratch
+
+
+def _entry(student: Student, lab: Lab, request: Request) -> Entry:
+    if lab.name in student.problems:
+        return Entry(problem=student.problems[lab.name], late=student.late)
+    if not (student.folder / lab.name).is_dir():
+        return Entry()
+    settings = request.settings
+    key = verdict_key(student.folder, lab, settings.seed, settings.backend)
+    return Entry(key, late=student.late)
+
+
+def _enrol(store: Store, roster: Roster, labs: Sequence[Lab], request: Request) -> Iterator[Job]:
+    """Notes what everyone has handed in, and yields the answers that are this run's to grade.
+    STUDENT and LAB leave what is known of all others as it was."""
+    chosen = request.student and find_student(request.student, roster.students)
+    store.save_settings(replace(request.settings, strays=roster.strays))
+    for place, student in enumerate(roster.students):
+        known = store.student(student.key)
+        is_chosen = not chosen or student is chosen
+        if known and not is_chosen:
+            continue
+        entries = known.entries if known else {}
+        entries.update({lab.name: _entry(student, lab, request) for lab in labs})
+        who = (student.key, student.name, student.platform, student.ident)
+        store.save_student(Enrolled(*who, place, student.notes, entries))
+        if is_chosen and request.shard in (None, shard_of(place, request.settings.shards)):
+            keys = ((lab, entries[lab.name].key) for lab in labs)
+            yield from (Job(student.key, student.folder, lab, key) for lab, key in keys if key)
+
+
+def _withdraw(store: Store, jobs: Sequence[Job]) -> None:
+    """Done first, so that an interrupted regrading is not taken for a finished one."""
+    for job in jobs:
+        if verdict := store.verdict(job.student, job.lab.name):
+            store.save_verdict(job.student, replace(verdict, key=""))
+
+
+def _read_roster(context: Context, request: Request, store: Store) -> Roster:
+    only = load_lab(request.labs[0]) if len(request.labs) == 1 else None
+    labs = [load_lab(name) for name in request.settings.labs]
+    roster = read_class(request.source, labs, context.scratch / "class", only)
+    if absent := sorted(set(store.keys()) - {student.key for student in roster.students}):
+        names = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
+        print(f"Kept from earlier runs, and not in this download: {names}")
+    return roster
+
+
+def _grade(context: Context, request: Request, destination: Destination) -> list[Job]:
+    store = Store(destination.reports)
+    roster = _read_roster(context, request, store)
+    store.folder.mkdir(parents=True, exist_ok=True)
+    private = filter(None, (request.source, destination.reports, destination.export))
+    print(protect(context, request, list(private)))
+    answers = list(_enrol(store, roster, [load_lab(name) for name in request.labs], request))
+    if request.regrade:
+        _withdraw(store, answers)
+    jobs = [job for job in answers if not is_done(context, store, job)]
+    unchanged = len(answers) - len(jobs)
+    print(
+        f"{counted(len(roster.students), 'student')}, SEED={context.seed} "
+        f"BACKEND={context.backend}: {counted(len(jobs), 'answer')} to grade"
+        + (f", {unchanged} unchanged (REGRADE=1 grades those too)." if unchanged else ".")
+    )
+    try:
+        grade_jobs(context, store, jobs)
+    except KeyboardInterrupt:
+        but = ", less REGRADE=1," if request.regrade else ""
+        print(f"\nThe verdicts so far are kept; the same command{but} resumes.", file=sys.stderr)
+        raise
+    return jobs
+
+
+def _end_shard(request: Request, destination: Destination, jobs: Sequence[Job]) -> int:
+    store = Store(destination.reports)
+    verdicts = (store.verdict(job.student, job.lab.name) for job in jobs)
+    lacking = sum(not verdict or verdict.result.status == "not-graded" for verdict in verdicts)
+    print(
+        f"Shard {request.shard}/{request.settings.shards} has ended"
+        + (f", with {counted(lacking, 'answer')} not graded" if lacking else "")
+        + f". When all have: make merge REPORTS={shlex.quote(str(destination.reports))}"
+    )
+    return 1 if lacking else 0
+
+
+def grade_class(options: Options) -> int:
+    options.required("CLASS", "submissions.zip")
+    destination = destination_of(options)
+    request = request_of(options, destination.reports)
+    with class_scratch() as scratch:
+        context = Context(request.settings.backend, request.settings.seed, scratch)
+        jobs = _grade(context, request, destination)
+    return _end_shard(request, destination, jobs) if request.shard else publish(destination)

@@ -1,0 +1,118 @@
+"""What can be said of the class as a whole."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from ..results import plain_number
+from .standing import WAITING, Mark, Standing, Standings, counted, shard_of
+from .store import Scores
+
+# Findings that differ only in numbers and in quoted names are one mistake.
+PARTICULARS = re.compile(r"-?\d[\d.,e+-]*|\bnan\b|[‘'\"`][^’'\"` ]*[’'\"`]")
+
+
+@dataclass
+class Mistake:
+    lab: str
+    kind: str
+    example: str
+    advice: str
+    students: int = 0
+
+
+@dataclass
+class LabTally:
+    statuses: Counter[str] = field(default_factory=Counter)
+    score: float = 0
+    conditions: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def attempts(self) -> int:
+        return self.statuses["passed"] + self.statuses["failed"]
+
+    @property
+    def pass_rate(self) -> str:
+        """Of those who tried, and rounded down, so that 100% means all."""
+        return f"{100 * self.statuses['passed'] // self.attempts}%" if self.attempts else "-"
+
+    @property
+    def mean(self) -> str:
+        return str(plain_number(self.score / self.attempts)) if self.attempts else "-"
+
+
+class Tally:
+    def __init__(self, standings: Standings) -> None:
+        self.labs = {lab.name: LabTally() for lab in standings.labs}
+        self.scores: Scores = {}
+        self.complete = 0  # students with a total
+        self.ungraded: dict[str, dict[str, list[str]]] = {}  # by reason, each student's labs
+        self.unchecked: dict[str, None] = {}
+        self.devices: dict[str, None] = {}
+        self._shards = standings.settings.shards
+        self._unfinished: set[int] = set()
+        self._uncontained = 0
+        self._mistakes: dict[tuple[str, str, str], Mistake] = {}
+        for standing in standings:
+            self.complete += standing.total is not None
+            self.scores[standing.student.key] = {
+                mark.result.lab: mark.result.status + ("" if not mark.score else f" {mark.score}")
+                for mark in standing.marks
+            }
+            for mark in standing.marks:
+                self._count(mark)
+                self._note_reason(standing, mark)
+
+    def _count(self, mark: Mark) -> None:
+        result, conditions, lab = mark.result, mark.conditions, self.labs[mark.result.lab]
+        lab.statuses[result.status] += 1
+        lab.score += mark.score or 0
+        self.unchecked.update(dict.fromkeys(result.unchecked))
+        self.devices.update({f"{name} ({on})": None for name, on in result.backends.items()})
+        if conditions and conditions.stages and mark.score is not None:
+            self._uncontained += not conditions.sandbox
+            stages = "+".join(conditions.stages)
+            lab.conditions[f"seed {conditions.seed}, {stages}, grader {conditions.grader[:8]}"] += 1
+        found = {(f.kind, PARTICULARS.sub("", f.message)): f for f in reversed(result.findings)}
+        for (kind, wording), finding in found.items():
+            first = Mistake(result.lab, kind, finding.message, finding.advice)
+            self._mistakes.setdefault((result.lab, kind, wording), first).students += 1
+
+    def _note_reason(self, standing: Standing, mark: Mark) -> None:
+        if reason := mark.result.reason:
+            students = self.ungraded.setdefault(reason, defaultdict(list))
+            students[standing.label].append(mark.result.lab)
+        if reason == WAITING:
+            self._unfinished.add(shard_of(standing.student.place, self._shards))
+
+    def commonest(self, count: int) -> list[Mistake]:
+        return sorted(self._mistakes.values(), key=lambda m: (-m.students, m.lab, m.kind))[:count]
+
+    def warnings(self) -> list[str]:
+        lines = []
+        if self._unfinished and self._shards > 1:
+            missing = ", ".join(f"{i}/{self._shards}" for i in sorted(self._unfinished))
+            lines.append(f"These shards have not finished: {missing}. Run them, and merge again.")
+        elif self._unfinished:
+            lines.append("Grading has not finished. Run `make grade` on the whole class again.")
+        for name, lab in self.labs.items():
+            if len(lab.conditions) > 1:
+                ways = "; ".join(f"{count} with {way}" for way, count in lab.conditions.items())
+                lines.append(f"{name} was not judged alike for everyone: {ways}.")
+        if self._uncontained:
+            lines.append(f"{counted(self._uncontained, 'answer')} ran without a sandbox.")
+        return lines
+
+
+def changes(before: Scores, after: Scores) -> list[str]:
+    lines = [f"{key}: no longer in the class" for key in before if key not in after]
+    for key, labs in after.items():
+        if key not in before:
+            lines.append(f"{key}: new in the class")
+            continue
+        for lab, now in labs.items():
+            if now != (then := before[key].get(lab, "missing")):
+                lines.append(f"{key}  {lab}: {then} -> {now}")
+    return lines

@@ -1,0 +1,14 @@
+"""Write a class's reports from its stored verdicts: after shards, or after changing points."""
+
+from __future__ import annotations
+
+from ..classroom import REPORT_OPTIONS
+from ..classroom.publishing import publish
+from ..classroom.request import destination_of
+from ..options import Options
+
+OPTIONS = REPORT_OPTIONS
+
+
+def main(options: Options) -> int:
+    return publish(destination_of(options))
