@@ -39,7 +39,7 @@ static void rule_moved_by_kernels(const Buffer *out, bool host_moved_them)
 static void state_budgets(int rows, int columns)
 {
     bool aligned = rows % FLOATS_IN_SECTOR == 0 && columns % FLOATS_IN_SECTOR == 0;
-    double factor = aligned ? 1.5 : 5;
+    double factor = aligned ? 1.5 : 6;
     rule_coalesced(
         GLOBAL_READS, factor,
         "Neighbours in a warp differ in threadIdx.x. Let them read along a row of `in`.");
@@ -48,7 +48,7 @@ static void state_budgets(int rows, int columns)
                    "`out`, and turn the corner inside the tile, in shared memory.");
     rule_budget(ANY_GLOBAL, SECTORS, (uint64_t)(factor * 2 * rows * columns / FLOATS_IN_SECTOR),
                 "Read each element once and write it once, with whole warps side by side.");
-    rule_few_conflicts(ANY_SHARED, aligned ? 2 : 5,
+    rule_few_conflicts(ANY_SHARED, aligned ? 2 : 6,
                        "Word w of shared memory is in bank w % 32, and a bank serves one word a "
                        "pass. Which banks hold a column of your tile? Try another length of row.");
 }

@@ -1,0 +1,22 @@
+// expect: failed lab-rule
+// The plain kernel.
+#include "lab.h"
+
+#define TILE 32
+
+__global__ void transpose_tile(const float *in, float *out, int rows, int columns)
+{
+    int first_row = blockIdx.y * TILE, first_column = blockIdx.x * TILE;
+    int x = threadIdx.x, y = threadIdx.y;
+
+    int row = first_row + y, column = first_column + x;
+    if (row < rows && column < columns) out[column * rows + row] = in[row * columns + column];  // <- here
+}
+
+void transpose(const float *in, float *out, int rows, int columns)
+{
+    dim3 grid((columns + TILE - 1) / TILE, (rows + TILE - 1) / TILE);
+    transpose_tile<<<grid, dim3(TILE, TILE)>>>(in, out, rows, columns);
+
+    CUDA_CHECK(cudaGetLastError());
+}

@@ -1,0 +1,32 @@
+// expect: failed wrong-output|uninitialized
+// Places outside the matrix are skipped, not zeroed.
+#include "lab.h"
+
+#define TILE 16
+
+__global__ void multiply(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
+    int x = threadIdx.x, y = threadIdx.y;
+    int row = blockIdx.y * TILE + y, column = blockIdx.x * TILE + x;
+    float sum = 0;
+
+    for (int start = 0; start < k; start += TILE) {
+        if (row < m && start + x < k) a_tile[y][x] = a[row * k + start + x];
+        if (start + y < k && column < n) b_tile[y][x] = b[(start + y) * n + column];
+
+        __syncthreads();
+        for (int i = 0; i < TILE; i++) sum += a_tile[y][i] * b_tile[i][x];
+        __syncthreads();
+    }
+
+    if (row < m && column < n) c[row * n + column] = sum;
+}
+
+void matmul(const float *a, const float *b, float *c, int m, int n, int k)
+{
+    dim3 grid((n + TILE - 1) / TILE, (m + TILE - 1) / TILE);
+    multiply<<<grid, dim3(TILE, TILE)>>>(a, b, c, m, n, k);
+
+    CUDA_CHECK(cudaGetLastError());
+}

@@ -1,0 +1,70 @@
+"""Runs the kernels of probes.cu on the simulator, and names their counts as Nsight Compute does."""
+
+import re
+from pathlib import Path
+
+from grading import process
+from grading.answers import Answer
+from grading.backends.simulator import simulator_steps
+from grading.building import COMPILE_LIMITS
+from grading.counts import read_counts
+from grading.files import COMMON, LABS
+from grading.judging import COUNTS
+
+SOURCE = Path(__file__).resolve().with_name("probes.cu")
+RECORDED = SOURCE.with_name("nsight.json")
+NAMES = re.findall(r'CASE\("([^"]+)"', SOURCE.read_text(encoding="utf-8"))
+INCLUDES = [f"-I{COMMON}", f"-I{LABS / '12-bandwidth'}"]
+ELEMENTS = 8192
+
+# An atomic whose result is unused is a "reduction" to the card.
+GLOBAL = {"read": ["ld"], "write": ["st"], "atomic": ["atom", "red"]}
+SHARED = {"read": "ld", "write": "st", "atomic": "atom"}
+METRICS = {
+    **{
+        f"global {action} {measure}": [
+            f"l1tex__t_{measure}_pipe_lsu_mem_global_op_{op}.sum" for op in ops
+        ]
+        for action, ops in GLOBAL.items()
+        for measure in ("requests", "sectors")
+    },
+    **{
+        f"shared {action} {measure}": [f"{metric}_op_{op}.sum"]
+        for action, op in SHARED.items()
+        for measure, metric in (
+            ("passes", "l1tex__data_pipe_lsu_wavefronts_mem_shared"),
+            ("conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared"),
+        )
+    },
+    **{
+        f"shared {action} requests": [f"smsp__inst_executed_op_shared_{op}.sum"]
+        for action, op in SHARED.items()
+    },
+}
+
+
+def run(command, folder, variables=None):
+    finished = process.run(command, folder, COMPILE_LIMITS, variables)
+    if not finished.ok:
+        raise RuntimeError(f"{command} failed: {finished.text}")
+    return finished
+
+
+def simulated(helpers, folder):
+    """For each probe, those of its counts in METRICS that are not zero."""
+    parts = helpers.need("rewrite", "common/backends/sim.o", "libdriver.a", "libsim.a")
+    for step in simulator_steps(helpers, SOURCE, parts, [*INCLUDES, "-DCOUNTED"]):
+        run(step, folder)
+    counts = {}
+    for name in NAMES:
+        finished = run([folder / "program", str(ELEMENTS), name], folder, {"LAB_COUNTS": COUNTS})
+        if finished.stderr:
+            raise RuntimeError(f"{name}: {finished.text}")
+        # With no files of its own, all of an answer's counts of one kind are in one row.
+        counts[name] = {
+            f"{row.kind} {measure}": count
+            for row in read_counts(folder, folder / "program", Answer("probes", {}, {}))
+            for measure, count in row.counts._asdict().items()
+            if count and f"{row.kind} {measure}" in METRICS
+        }
+    return counts
