@@ -10,12 +10,15 @@ from ..problems import NotGraded
 from .card import cuda_probe, working_card
 from .graphics import graphics_plan
 from .nvcc import USUAL_CAPABILITY, Gpu, Nvcc
+from .opencl.stages import opencl_plan
 from .sanitizer import sanitizer_stages
 from .simulator import Simulator
 from .stage import Plan
 
 
 def plan_for(context: Context, lab: Lab) -> Plan:
+    if lab.is_opencl:
+        return opencl_plan(context, lab)
     plan = _cuda_plan(context, lab)
     return graphics_plan(context, plan) if lab.needs_gl else plan
 

@@ -1,0 +1,108 @@
+// The back end of OpenCL labs, on any platform. The driver's own objects are made through the
+// recorder too, so that an answer may use them and cannot release them.
+#include "backend.h"
+
+#include "opencl/host_memory.h"
+#include "opencl/lab_driver.h"
+#include "opencl/memory.h"
+
+RECORDS(clCreateContext);
+RECORDS(clCreateCommandQueue);
+RECORDS(clCreateBuffer);
+RECORDS(clCreateProgramWithSource);
+RECORDS(clBuildProgram);
+
+static const char *const CENSUS_RULES[] = {"writers", "writes", "readers", NULL};
+
+static const Buffer *host_output;
+
+static void *drivers(Kind kind, void *handle, cl_int error)
+{
+    if (error) case_abandon("the OpenCL device failed with %s", cl_error_name(error));
+    object_find(kind, handle)->drivers = true;
+    return handle;
+}
+
+static cl_context context(void)
+{
+    static cl_context made;
+    if (made) return made;
+    cl_device_id device = chosen_device().id;
+    cl_int error;
+    made = recorded_clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+    return drivers(CONTEXT, made, error);
+}
+
+cl_command_queue opencl_queue(void)
+{
+    static cl_command_queue made;
+    if (made) return made;
+    cl_int error;
+    made = recorded_clCreateCommandQueue(context(), chosen_device().id, 0, &error);
+    return drivers(QUEUE, made, error);
+}
+
+cl_program opencl_program(void)
+{
+    const char *source = kernel_source;
+    cl_int error;
+    cl_program program = recorded_clCreateProgramWithSource(context(), 1, &source, NULL, &error);
+    drivers(PROGRAM, program, error);
+    if (recorded_clBuildProgram(program, 0, NULL, NULL, NULL, NULL)) exit(EXIT_FAILURE);
+    return program;
+}
+
+void backend_begin(void)
+{
+    chosen_device();
+    for (const char *const *rule = CENSUS_RULES; *rule; rule++)
+        if (case_has(*rule)) note_for_grader("census %s %d", *rule, case_int(*rule));
+    // Textbooks read the kernel from its file, so put one where the program runs.
+    FILE *file = fopen("kernel.cl", "wx");
+    if (!file) return;
+    fputs(kernel_source, file);
+    fclose(file);
+}
+
+void backend_place(Buffer *buffer)
+{
+    if (buffer->place == ON_HOST) {
+        host_add_array(buffer);
+        if (buffer->poisoned) host_output = buffer;
+        return;
+    }
+    // Left unwritten, an output shows Oclgrind who reads it first; the recorder poisons it
+    // elsewhere.
+    void *contents = buffer->poisoned ? NULL : buffer->host;
+    cl_mem_flags flags = buffer->original ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    if (contents) flags |= CL_MEM_COPY_HOST_PTR;
+    cl_int error;
+    cl_mem made = recorded_clCreateBuffer(context(), flags, buffer->bytes, contents, &error);
+    buffer->data = drivers(MEMORY, made, error);
+}
+
+void backend_returned(void)
+{
+    host_returned();
+    if (host_output) memory_returned(host_output->host);
+}
+
+// As the caller would: on its own queue, so work left in another is not waited for.
+void backend_fetch(Buffer *buffer)
+{
+    if (buffer->place != ON_DEVICE) return;
+    Command *command = command_begin("the caller's read", opencl_queue(), (Events){0});
+    memory_read(memory_range(command->call, buffer->data, 0, 0), command);
+    checked("clEnqueueReadBuffer", clEnqueueReadBuffer(opencl_queue(), buffer->data, CL_TRUE, 0,
+                                                       buffer->bytes, buffer->host, 0, NULL, NULL));
+}
+
+void backend_release(Buffer *buffer)
+{
+    (void)buffer;
+}
+
+void backend_finish(void)
+{
+    objects_report_leaks();
+}

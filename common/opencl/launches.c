@@ -1,0 +1,141 @@
+// Launches: their arguments, and their sizes by the rules of OpenCL 1.2, which suit every device.
+#include "kernels.h"
+#include "memory.h"
+#include "origin.h"
+
+enum { MOST_DIMENSIONS = 3 };
+
+typedef struct {
+    cl_uint dimensions;
+    const size_t *offset, *global, *local;
+} Range;
+
+static size_t product(const size_t *sizes, cl_uint count)
+{
+    size_t all = 1;
+    for (cl_uint i = 0; i < count; i++) all *= sizes[i];
+    return all;
+}
+
+static cl_int check_range(const char *call, Range range)
+{
+    if (range.dimensions < 1 || range.dimensions > MOST_DIMENSIONS)
+        return checked(call, CL_INVALID_WORK_DIMENSION);
+    if (!range.global || product(range.global, range.dimensions) == 0)
+        return failed(call, CL_INVALID_GLOBAL_WORK_SIZE,
+                      "The launch has no work-items. Does a division round down to 0?");
+    for (cl_uint i = 0; range.local && i < range.dimensions; i++)
+        if (range.local[i] == 0 || range.global[i] % range.local[i] != 0)
+            return failed(call, CL_INVALID_WORK_GROUP_SIZE,
+                          "The global size, %zu, is not a multiple of the local size, %zu. It "
+                          "counts work-items, not groups: round it up to whole groups.",
+                          range.global[i], range.local[i]);
+    if (range.local && product(range.local, range.dimensions) > group_limit())
+        return failed(call, CL_INVALID_WORK_GROUP_SIZE,
+                      "It asks for groups of %zu work-items, and this device allows %zu. "
+                      "clGetKernelWorkGroupInfo tells the limit.",
+                      product(range.local, range.dimensions), group_limit());
+    return CL_SUCCESS;
+}
+
+static cl_int check_arguments(const char *call, const Kernel *kernel)
+{
+    for (cl_uint i = 0; i < kernel->count; i++) {
+        const Parameter *parameter = &kernel->parameters[i];
+        if (!parameter->is_set)
+            return failed(call, CL_INVALID_KERNEL_ARGS,
+                          "Argument %u of %s, %s, has not been set with clSetKernelArg.", i,
+                          kernel->name, parameter->name);
+        if (!parameter->buffer) continue;
+        object_require_alive(call, parameter->buffer);
+        if (memory_mapped_for_writing(parameter->buffer->handle))
+            misuse("wrong-memory", "Hand it back with clEnqueueUnmapMemObject before the launch.",
+                   "the buffer for %s is still mapped for writing by the host", parameter->name);
+    }
+    return CL_SUCCESS;
+}
+
+static void note_arguments(const Kernel *kernel, Command *command)
+{
+    for (cl_uint i = 0; i < kernel->count; i++) {
+        const Parameter *parameter = &kernel->parameters[i];
+        Memory *memory = parameter->buffer ? parameter->buffer->details : NULL;
+        size_t bytes = memory ? memory->bytes : parameter->local_bytes;
+        if (bytes && under_oclgrind())
+            note_for_grader("array %s %s %zu", kernel->name, parameter->name, bytes);
+        if (!memory) continue;
+        if (parameter->is_const || memory->flags & CL_MEM_READ_ONLY) memory_read(memory, command);
+    }
+    for (cl_uint i = 0; i < kernel->count; i++) {
+        const Parameter *parameter = &kernel->parameters[i];
+        if (!parameter->buffer || parameter->is_const) continue;
+        Memory *memory = parameter->buffer->details;
+        memory->root->computed = true;
+        if (!(memory->flags & CL_MEM_READ_ONLY)) memory_written(memory, command);
+    }
+}
+
+static void check_guards(const Kernel *kernel, cl_command_queue queue)
+{
+    for (cl_uint i = 0; i < kernel->count; i++) {
+        const Parameter *parameter = &kernel->parameters[i];
+        if (parameter->buffer && !parameter->is_const && memory_overrun(parameter->buffer, queue))
+            misuse("out-of-bounds", "Check the index, and what the launch's spare work-items do.",
+                   "%s writes past the end of %s, a buffer of %zu bytes", kernel->name,
+                   parameter->name, ((Memory *)parameter->buffer->details)->bytes);
+    }
+}
+
+// Where the answer leaves the choice open, the platform would not keep to a made-up limit.
+static const size_t *choose_group(Range range, size_t local[MOST_DIMENSIONS])
+{
+    if (range.local || !case_has("group")) return range.local;
+    local[0] = group_limit();
+    while (range.global[0] % local[0] != 0) local[0]--;
+    return local;
+}
+
+static cl_int launch(const char *call, cl_command_queue queue, cl_kernel handle, Range range,
+                     Events events)
+{
+    Command *command = command_begin(call, queue, events);
+    const Kernel *kernel = object_used(call, KERNEL, handle)->details;
+    cl_int error = check_arguments(call, kernel);
+    if (!error) error = check_range(call, range);
+    if (error) return error;
+    note_arguments(kernel, command);
+
+    size_t chosen[MOST_DIMENSIONS] = {1, 1, 1};
+    error =
+        clEnqueueNDRangeKernel(queue, handle, range.dimensions, range.offset, range.global,
+                               choose_group(range, chosen), events.count, events.list, events.made);
+    error = command_end(command, error, events);
+    if (error) return error;
+    check_guards(kernel, queue);
+
+    cl_ulong local_bytes = 0;
+    clGetKernelWorkGroupInfo(handle, chosen_device().id, CL_KERNEL_LOCAL_MEM_SIZE,
+                             sizeof local_bytes, &local_bytes, NULL);
+    bool in_groups = !range.local || product(range.local, range.dimensions) > 1;
+    origin_launch(command->site, product(range.global, range.dimensions), in_groups && local_bytes);
+    return CL_SUCCESS;
+}
+
+RECORDS(clEnqueueNDRangeKernel);
+cl_int recorded_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t *offset, const size_t *global,
+                                       const size_t *local, cl_uint count, const cl_event *list,
+                                       cl_event *event)
+{
+    return launch("clEnqueueNDRangeKernel", queue, kernel,
+                  (Range){dimensions, offset, global, local}, (Events){count, list, event});
+}
+
+RECORDS(clEnqueueTask);
+cl_int recorded_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count,
+                              const cl_event *list, cl_event *event)
+{
+    const size_t one = 1;
+    return launch("clEnqueueTask", queue, kernel, (Range){1, NULL, &one, &one},
+                  (Events){count, list, event});
+}

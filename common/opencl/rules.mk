@@ -1,0 +1,14 @@
+# OpenCL: the recorder of calls, the probe, and the CPU versions of OpenCL labs.
+
+$(B)/librecorder.a: $(call objects,common/opencl/*.c)
+
+# For objcopy: sends an answer's calls of clX to recorded_clX.
+$(B)/recorded-calls: $(B)/librecorder.a
+	nm $< | sed -n 's/.* T recorded_\(.*\)/\1 recorded_\1/p' >$@.new && mv $@.new $@
+
+$(B)/opencl-probe: $(B)/common/probes/opencl.o $(B)/common/opencl/devices.o
+	$(call link,-lOpenCL)
+
+$(B)/labs/%/reference-opencl: $(B)/labs/%/main.o $(B)/labs/%/cpu.o $(B)/common/backends/cpu.o \
+		$(B)/common/backends/no_opencl.o $(B)/libdriver.a
+	$(call link)

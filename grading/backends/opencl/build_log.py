@@ -1,0 +1,57 @@
+"""Turns the log of a kernel's build into findings, with the student's own path and lines."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ...answers import Answer
+from ...compiler_output import MACHINE_FAULT, build_error, compiler_warnings
+from ...findings import Finding
+from ...problems import NotGraded
+from .notes import KERNEL, Notes, read_log
+
+# Oclgrind calls the source input.cl, and NVIDIA <kernel>. PoCL names a temporary file, and puts
+# the severity first.
+DIAGNOSTIC = re.compile(
+    r"^(?:(?P<first>error|warning): )?(?:input\.cl|<kernel>|<source>|<stdin>|[^:\n]*/[^:/\n]*\.cl)"
+    r":(?P<line>\d{1,9}):(?P<column>\d+)(?: <Spelling=[^>\n]*>)?: ",
+    re.MULTILINE,
+)
+
+ADVICE = (
+    (
+        r"'(?:threadIdx|blockIdx|blockDim|gridDim|__global__|__shared__|__syncthreads)'",
+        "That is CUDA's word. The lesson of lab 09 has a table of OpenCL's.",
+    ),
+    (
+        r"pointer arguments to kernel functions",
+        "A kernel's pointer must say which memory it points to: put __global before its type.",
+    ),
+    (r"implicit declaration|undeclared function", "Check the spelling of the function's name."),
+)
+
+
+def _as_from_a_compiler(log: str, notes: Notes) -> str:
+    def rewrite(match: re.Match[str]) -> str:
+        file, line = notes.place(int(match["line"]))
+        severity = f"{match['first']}: " if match["first"] else ""
+        return f"{file or '<source>'}:{line or match['line']}:{match['column']}: {severity}"
+
+    return DIAGNOSTIC.sub(rewrite, log)
+
+
+def build_findings(folder: Path, notes: Notes, answer: Answer) -> list[Finding]:
+    failed = folder / "build-failed.log"
+    if not failed.exists():
+        log = read_log(folder / "build-passed.log")
+        return compiler_warnings(_as_from_a_compiler(log, notes), answer)
+    log = _as_from_a_compiler(read_log(failed), notes)
+    finding = build_error(log, answer)
+    if finding.line is None:
+        if fault := MACHINE_FAULT.search(log):
+            raise NotGraded(fault[0])
+        finding.file, finding.message = KERNEL, "the kernel does not build"
+    words = finding.message if finding.line else log
+    finding.advice = next((a for pattern, a in ADVICE if re.search(pattern, words)), finding.advice)
+    return [finding]

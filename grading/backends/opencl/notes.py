@@ -1,0 +1,44 @@
+"""What the recorder (common/opencl/) notes during a run, so that the logs can be understood."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...process import MIB
+
+KERNEL = "kernel.cl"
+MOST_BYTES = 32 * MIB
+
+
+@dataclass
+class Notes:
+    lines_before: int | None = 0  # kernel.cl's first, in the program; None if that is other text
+    sizes: dict[tuple[str, str], set[int]] = field(default_factory=dict)  # by kernel and parameter
+    census: dict[str, int] = field(default_factory=dict)  # the case's rules for a census
+
+    def place(self, line: int) -> tuple[str | None, int | None]:
+        """The student's file and line for a line of the program."""
+        if self.lines_before is None or line <= self.lines_before:
+            return None, None
+        return KERNEL, line - self.lines_before
+
+
+def read_log(path: Path) -> str:
+    """Empty if the run did not write it. A link would lead out of the run's folder."""
+    if path.is_symlink() or not path.is_file():
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(MOST_BYTES)
+
+
+def read_notes(folder: Path) -> Notes:
+    text = read_log(folder / "opencl.notes")
+    starts = {int(start) for start in re.findall(r"^source (-?\d{1,9})$", text, re.MULTILINE)}
+    notes = Notes(starts.pop() if len(starts) == 1 and -1 not in starts else None)
+    for kernel, name, size in re.findall(r"^array (\S+) (\S+) (\d{1,18})$", text, re.MULTILINE):
+        notes.sizes.setdefault((kernel, name), set()).add(int(size))
+    for name, value in re.findall(r"^census (\w+) (\d{1,18})$", text, re.MULTILINE):
+        notes.census[name] = int(value)
+    return notes

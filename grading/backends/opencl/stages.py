@@ -1,0 +1,118 @@
+"""The stages of OpenCL labs, and the choice among them. All run one build of the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from ...answers import Answer
+from ...context import Context
+from ...files import COMMON
+from ...findings import Finding
+from ...labs import TIERS, Case, Lab
+from ...problems import NotGraded
+from ..card import card_turn
+from ..stage import Command, Plan, Stage
+from . import oclgrind
+from .build_log import build_findings
+from .devices import VARIABLES, Device, require_oclgrind, working_device
+from .notes import read_notes
+
+FLAGS = [
+    *("-std=gnu11", "-g", "-gdwarf-4", "-Wall", "-Wno-deprecated-declarations"),
+    *("-Werror=implicit-function-declaration", "-MMD", "-MF", "answer.d"),
+]
+
+
+class OpenCL(Stage):
+    variant = "opencl"
+
+    def shared_parts(self) -> list[str]:
+        driver = [f"labs/{self.lab.name}/main.o", "common/backends/opencl.o"]
+        return ["recorded-calls", *driver, "librecorder.a", "libdriver.a"]
+
+    def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
+        renames, *linked = parts
+        cc = self.context.helpers.cc
+        kernel = COMMON / "opencl/kernel_source.S"
+        return [
+            # A byte-order mark is an error once anything stands before it.
+            ["env", "LC_ALL=C", "sed", "-i", r"1s/^\xef\xbb\xbf//", "kernel.cl"],
+            [cc, *FLAGS, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
+            ["objcopy", f"--redefine-syms={renames}", "answer.o"],
+            [cc, "-no-pie", "-o", "program", "answer.o", kernel, *linked, "-lOpenCL", "-lm"],
+        ]
+
+    def reference(self) -> str:
+        return super().reference() + "-opencl"
+
+    def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:
+        return build_findings(folder, read_notes(folder), answer)
+
+
+class Platform(OpenCL):
+    """A real device, CPU or GPU."""
+
+    slowdown = 2.0  # the first case has to compile the kernel
+
+    def __init__(self, context: Context, lab: Lab, device: Device, tiers: tuple[str, ...]) -> None:
+        super().__init__(context, lab)
+        self.on_card = device.kind == "gpu"
+        self.name = "opencl-gpu" if self.on_card else "opencl-cpu"
+        self.device = f"{device.name}, {device.platform}"
+        self.tiers = tiers
+        self._index = device.index
+
+    def command(self, program: Path, case: Case) -> Command:
+        return [*super().command(program, case), f"device={self._index}"]
+
+    def variables(self, program: Path) -> Mapping[str, str]:
+        return VARIABLES
+
+    def turn(self) -> AbstractContextManager[None]:
+        return card_turn() if self.on_card else nullcontext()
+
+
+class Oclgrind(OpenCL):
+    name = "oclgrind"
+    device = "this CPU"
+    tiers: tuple[str, ...] = ("small",)
+    slowdown = 2.0
+
+    def command(self, program: Path, case: Case) -> Command:
+        return [*oclgrind.COMMAND, *super().command(program, case), "bare=1"]
+
+    def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:
+        notes = read_notes(folder)
+        return build_findings(folder, notes, answer) + oclgrind.findings(folder, notes, answer)
+
+
+def opencl_plan(context: Context, lab: Lab) -> Plan:
+    devices: dict[str, Device] = {}
+    missing: dict[str, str] = {}
+    for kind in ("cpu",) if context.backend == "sim" else ("cpu", "gpu"):
+        try:
+            devices[kind] = working_device(context, kind)
+        except NotGraded as problem:
+            missing[kind] = str(problem)
+    if context.backend == "gpu" and "gpu" in missing:
+        raise NotGraded(missing["gpu"] + " BACKEND=sim grades without a GPU." * ("cpu" in devices))
+    if not devices:
+        mends = [words for words in missing.values() if "not registered" in words]
+        raise NotGraded(" ".join([missing["cpu"], *mends]))
+
+    stages: list[Stage] = []
+    unchecked = [f"{kind.upper()}: {words}" for kind, words in missing.items()]
+    try:
+        require_oclgrind(context)
+        stages.append(Oclgrind(context, lab))
+    except NotGraded as problem:
+        unchecked.append(f"Oclgrind, which checks the kernel's accesses and barriers: {problem}")
+    if "cpu" in devices:
+        # Oclgrind shows all that a CPU would of a small case, and processes are dear.
+        tiers = ("medium",) if stages and any(c.tier == "medium" for c in lab.cases) else TIERS[:2]
+        stages.append(Platform(context, lab, devices["cpu"], tiers))
+    if "gpu" in devices:
+        stages.append(Platform(context, lab, devices["gpu"], TIERS))
+    return Plan(stages, stages[-1], unchecked)
