@@ -26,6 +26,16 @@ void opencl_rule_many_work_items(size_t elements)
     (void)elements;
 }
 
+void opencl_rule_kept_on_device(size_t elements)
+{
+    (void)elements;
+}
+
+void opencl_rule_many_groups(size_t elements)
+{
+    (void)elements;
+}
+
 void opencl_rule_local_memory(size_t elements)
 {
     (void)elements;

@@ -116,8 +116,8 @@ static cl_int launch(const char *call, cl_command_queue queue, cl_kernel handle,
     cl_ulong local_bytes = 0;
     clGetKernelWorkGroupInfo(handle, chosen_device().id, CL_KERNEL_LOCAL_MEM_SIZE,
                              sizeof local_bytes, &local_bytes, NULL);
-    bool in_groups = !range.local || product(range.local, range.dimensions) > 1;
-    origin_launch(command->site, product(range.global, range.dimensions), in_groups && local_bytes);
+    size_t group = range.local ? product(range.local, range.dimensions) : 0;
+    origin_launch(command->site, product(range.global, range.dimensions), group, local_bytes > 0);
     return CL_SUCCESS;
 }
 

@@ -11,6 +11,7 @@
 enum {
     MOST_FOLLOWED = 16384,    // values followed; a longer array is sampled
     LONGEST_LONE_WORK = 4096, // elements that one work-item may do by itself
+    LONGEST_LONE_GROUP = 1000000,
     MANY_WORK_ITEMS = 32,
 };
 
@@ -18,11 +19,11 @@ static const char *const USE_THE_KERNEL =
     "The arithmetic is the kernel's job in this lab, for every element. The host may only move the "
     "inputs to it, and the values that it wrote.";
 
-static bool watching, broken, any_shared_local_memory;
+static bool watching, broken, any_shared_local_memory, any_many_groups;
 static uint32_t sample_mask;
 static Table uploaded, downloaded;
-static size_t widest_launch;
-static Site widest_site;
+static size_t widest_launch, downloaded_bytes;
+static Site widest_site, last_download;
 
 void opencl_watch(const Buffer *results)
 {
@@ -47,8 +48,7 @@ static void add_words(Table *table, const Table *other, const void *data, size_t
 {
     for (size_t i = 0; watching && i < bytes / sizeof(uint32_t); i++) {
         uint32_t word = word_in(data, i);
-        if (followed(word) && !(other && table_find(other, word)))
-            table_add(table, (Entry){.key = word});
+        if (followed(word) && !table_find(other, word)) table_add(table, (Entry){.key = word});
     }
 }
 
@@ -57,14 +57,18 @@ void origin_upload(const void *data, size_t bytes)
     add_words(&uploaded, &downloaded, data, bytes);
 }
 
-void origin_download(const void *data, size_t bytes)
+void origin_download(Site site, const void *data, size_t bytes, bool computed)
 {
-    add_words(&downloaded, &uploaded, data, bytes);
+    if (computed) add_words(&downloaded, &uploaded, data, bytes);
+    if (watching) downloaded_bytes += bytes;
+    last_download = site;
 }
 
-void origin_launch(Site site, size_t work_items, bool shares_local_memory)
+void origin_launch(Site site, size_t work_items, size_t group, bool has_local_memory)
 {
-    any_shared_local_memory |= shares_local_memory;
+    if (!watching) return;
+    any_many_groups |= group != work_items;
+    any_shared_local_memory |= has_local_memory && group != 1;
     if (work_items <= widest_launch) return;
     widest_launch = work_items;
     widest_site = site;
@@ -81,23 +85,16 @@ static bool judged(const Buffer *results, size_t index)
 
 static bool any_uploaded(const Buffer *input)
 {
-    for (size_t i = 0; input && i < input->count; i++)
+    for (size_t i = 0; i < input->count; i++)
         if (table_find(&uploaded, word_in(input->host, i))) return true;
     return false;
 }
 
 static bool is_input(uint32_t word, const Buffer *input)
 {
-    for (size_t i = 0; input && i < input->count; i++)
+    for (size_t i = 0; i < input->count; i++)
         if (word_in(input->host, i) == word) return true;
     return false;
-}
-
-// Results on the device are the kernels' unless the host sent them there.
-static bool from_host(const Buffer *results, uint32_t word)
-{
-    return results->place == ON_DEVICE ? table_find(&uploaded, word) != NULL
-                                       : table_find(&downloaded, word) == NULL;
 }
 
 void opencl_rule_computed_by_kernels(const Buffer *results, const Buffer *a, const Buffer *b)
@@ -109,7 +106,7 @@ void opencl_rule_computed_by_kernels(const Buffer *results, const Buffer *a, con
         if (!judged(results, i)) continue;
         any_judged = true;
         uint32_t word = word_in(results->host, i);
-        if (!from_host(results, word)) continue;
+        if (table_find(&downloaded, word)) continue;
         // An input's value among the results is chance, or a wrong copy that the diff shows.
         if (is_input(word, a) || is_input(word, b))
             excused++;
@@ -117,7 +114,7 @@ void opencl_rule_computed_by_kernels(const Buffer *results, const Buffer *a, con
             RULE_BROKEN((Site){0}, USE_THE_KERNEL,
                         "%s[%zu] was computed by the host, not by a kernel", results->name, i);
     }
-    if (!broken && any_judged && a->place == ON_HOST && !any_uploaded(a) && !any_uploaded(b))
+    if (!broken && any_judged && !any_uploaded(a) && !any_uploaded(b))
         RULE_BROKEN(widest_site, USE_THE_KERNEL, "no kernel is given the values of %s", a->name);
 }
 
@@ -131,6 +128,24 @@ void opencl_rule_many_work_items(size_t elements)
                     "at once. Launch many, and let each find its own elements from its index.",
                     "all %zu elements are left to %zu work-item%s", elements, widest_launch,
                     widest_launch == 1 ? "" : "s");
+}
+
+void opencl_rule_many_groups(size_t elements)
+{
+    if (broken || elements <= LONGEST_LONE_GROUP || widest_launch == 0 || any_many_groups) return;
+    RULE_BROKEN(widest_site,
+                "A group runs on one compute unit, and leaves the others idle. Let many groups "
+                "each take a share.",
+                "all %zu elements are left to one work-group", elements);
+}
+
+void opencl_rule_kept_on_device(size_t elements)
+{
+    if (broken || elements <= LONGEST_LONE_WORK || downloaded_bytes <= sizeof(float)) return;
+    RULE_BROKEN(last_download,
+                "The arithmetic is the kernels' job in this lab, to the end. A second launch can "
+                "combine what the groups of the first have left.",
+                "the host takes %zu values from the device", downloaded_bytes / sizeof(float));
 }
 
 void opencl_rule_local_memory(size_t elements)

@@ -7,9 +7,10 @@
 
 void origin_upload(const void *data, size_t bytes);
 
-// From a buffer that a kernel may have written.
-void origin_download(const void *data, size_t bytes);
+// `computed` says that a kernel may have written to the buffer.
+void origin_download(Site site, const void *data, size_t bytes, bool computed);
 
-void origin_launch(Site site, size_t work_items, bool shares_local_memory);
+// `group` is the size of a work-group, or 0 if the platform chose it.
+void origin_launch(Site site, size_t work_items, size_t group, bool has_local_memory);
 
 #endif

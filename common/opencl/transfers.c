@@ -49,7 +49,7 @@ static cl_int download(Command *command, Span span, Events events)
     void *data = case_alloc(span.bytes, 1);
     cl_int error = clEnqueueReadBuffer(command->queue->handle, span.buffer, CL_TRUE, span.offset,
                                        span.bytes, data, events.count, events.list, events.made);
-    if (memory->root->computed) origin_download(data, span.bytes);
+    origin_download(command->site, data, span.bytes, memory->root->computed);
     host_receive(command, span.host, data, error ? 0 : span.bytes);
     return finish(command, error, events);
 }
