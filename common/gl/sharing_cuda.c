@@ -7,6 +7,14 @@
 #include "finding.h"
 #include "sharing.h"
 
+// A card refuses cudaGLSetGLDevice once CUDA has started, and the driver has started it, which is
+// no fault of the student's. So the linker's --wrap sends that call here.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+cudaError_t __wrap_cudaGLSetGLDevice(int device)
+{
+    return cudaSetDevice(device);
+}
+
 const char *sharing_obstacle(void)
 {
     unsigned count;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from .. import process
@@ -13,6 +14,7 @@ from ..helpers import Helpers
 from ..labs import Lab
 from ..problems import NotGraded
 from .nvcc import Nvcc
+from .sanitizer import Sanitizer
 from .stage import Plan, Stage
 
 LIBRARIES = ["-lEGL", "-lOpenGL", "-lpng"]
@@ -61,7 +63,12 @@ def graphics_plan(context: Context, plan: Plan) -> Plan:
             raise NotGraded(f"{problem} BACKEND=sim grades without a GPU.") from None
         reduced.unchecked.append(f"{'GPU' if plan.main.on_card else 'nvcc'}: {problem}")
         return reduced
-    return plan
+    return replace(plan, stages=[stage for stage in plan.stages if not _is_initcheck(stage)])
+
+
+def _is_initcheck(stage: Stage) -> bool:
+    """It does not see what OpenGL writes, and so faults every kernel that reads the buffer."""
+    return isinstance(stage, Sanitizer) and stage.tool == "initcheck"
 
 
 def use_window(stage: Stage) -> None:
@@ -93,6 +100,7 @@ def _link(stage: Stage, surface: str, libraries: list[str]) -> None:
     parts = ["common/gl/canvas.o", f"common/gl/{surface}.o"]
     if isinstance(stage, Nvcc):
         stage.extra_parts = [*parts, "common/gl/sharing_cuda.o"]
+        libraries = [*libraries, "-Xlinker", "--wrap=cudaGLSetGLDevice"]
     else:
         stage.extra_parts = [*parts, "common/gl/sharing_sim.o", "libsimgl.a"]
     stage.libraries = libraries

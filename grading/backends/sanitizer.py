@@ -48,14 +48,14 @@ class Sanitizer(Gpu):
 
     def __init__(self, context: Context, lab: Lab, card: Card, tool: str) -> None:
         super().__init__(context, lab, card)
-        self._tool = tool
+        self.tool = tool
 
     def cases(self) -> list[Case]:
-        return [case for case in self.lab.cases if case.tier == "small"][-TOOLS[self._tool][0] :]
+        return [case for case in self.lab.cases if case.tier == "small"][-TOOLS[self.tool][0] :]
 
     def command(self, program: Path, case: Case) -> Command:
-        options = ["--log-file", LOG, "--print-limit", str(PRINT_LIMIT), *TOOLS[self._tool][1]]
-        tool = ["compute-sanitizer", "--tool", self._tool, *options]
+        options = ["--log-file", LOG, "--print-limit", str(PRINT_LIMIT), *TOOLS[self.tool][1]]
+        tool = ["compute-sanitizer", "--tool", self.tool, *options]
         return [*tool, *super().command(program, case), "bare=1"]
 
     def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:

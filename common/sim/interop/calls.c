@@ -35,9 +35,9 @@ static cudaError_t need_state(const Resource *handle, bool mapped, const char *c
     return cudaSuccess;
 }
 
-static cudaError_t check_flags(unsigned flags, const char *call)
+static cudaError_t check_flags(unsigned flags, unsigned highest, const char *call)
 {
-    if (flags <= cudaGraphicsMapFlagsWriteDiscard) return cudaSuccess;
+    if (flags < 2 * highest) return cudaSuccess;
     return sim_fail(cudaErrorInvalidValue,
                     "A buffer takes one flag: None, ReadOnly or WriteDiscard.",
                     "%s gets the flags 0x%x", call, flags);
@@ -63,10 +63,10 @@ cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, GLuin
 {
     ENTER_CALL();
     RETURN_IF_FAILED(errors_need_result((void *)resource, __func__));
-    RETURN_IF_FAILED(check_flags(flags, __func__));
+    RETURN_IF_FAILED(check_flags(flags, cudaGraphicsRegisterFlagsTextureGather, __func__));
     RETURN_IF_FAILED(need_context(__func__));
     if (gl_buffer_size(buffer) == 0)
-        return sim_fail(cudaErrorInvalidValue,
+        return sim_fail(cudaErrorInvalidResourceHandle,
                         "Pass OpenGL's name for the buffer, once glBufferData has given it a size.",
                         "OpenGL has no buffer number %u to register, or it is empty", buffer);
     *resource = resource_register(buffer, flags);
@@ -77,7 +77,7 @@ cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, uns
 {
     ENTER_CALL();
     RETURN_IF_FAILED(need_state(resource, false, __func__));
-    RETURN_IF_FAILED(check_flags(flags, __func__));
+    RETURN_IF_FAILED(check_flags(flags, cudaGraphicsMapFlagsWriteDiscard, __func__));
     resource->flags = flags;
     resource->flagged_at = site_here();
     return cudaSuccess;
@@ -136,7 +136,10 @@ cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource)
 {
     ENTER_CALL();
     RETURN_IF_FAILED(need_registered(resource, __func__));
-    if (resource->mapping) resource_unmap(resource, timeline_stream(NULL));
     resource->unregistered = true;
-    return cudaSuccess;
+    if (!resource->mapping) return cudaSuccess;
+    // It is let go all the same, so that one mistake makes one finding.
+    resource_unmap(resource, timeline_stream(NULL));
+    return sim_fail(cudaErrorAlreadyMapped, "Unmap it first.",
+                    "%s gets a buffer that is still mapped", __func__);
 }

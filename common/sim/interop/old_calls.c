@@ -15,7 +15,9 @@ static void note_old(const char *call, const char *status, const char *today)
 
 cudaError_t cudaGLSetGLDevice(int device)
 {
-    note_old(__func__, "no longer needed", "cudaSetDevice, with the device from cudaGLGetDevices");
+    note_old(__func__, "no longer needed",
+             "cudaSetDevice, with the device from cudaGLGetDevices. Outside these labs, "
+             "a card refuses the old call once CUDA has started on the device");
     resources_allow_any_device();
     return cudaSetDevice(device);
 }
@@ -32,7 +34,7 @@ static cudaError_t find(Resource **resource, GLuint buffer, const char *call, co
     note_old(call, "deprecated", today);
     *resource = resource_of(buffer);
     if (*resource) return cudaSuccess;
-    return sim_fail(cudaErrorInvalidResourceHandle, "Register it first.",
+    return sim_fail(cudaErrorInvalidValue, "Register it first.",
                     "%s gets buffer number %u, which is not registered", call, buffer);
 }
 

@@ -1,0 +1,147 @@
+"""The graphics labs, beyond their sample answers: the picture, the window, a machine whose OpenGL
+is missing or elsewhere, and the simulator's interop calls against a card's."""
+
+import struct
+import subprocess
+import time
+from pathlib import Path
+from unittest import mock
+
+from grading import process
+from grading.backends import graphics
+from grading.backends.card import Card
+from grading.backends.nvcc import Gpu
+from grading.backends.sanitizer import Sanitizer
+from grading.backends.simulator import Simulator
+from grading.backends.stage import Plan
+from grading.context import Context
+from grading.files import ROOT, SOLUTIONS, scratch_folder
+from grading.helpers import Helpers
+from grading.labs import load_lab
+from grading.problems import NotGraded
+
+from ..support import WorkbookTest, make, needs, solution
+
+HERE = Path(__file__).parent
+PIXELS, PARTICLES = "10-gl-pixels", "11-gl-particles"
+SOLVED = (f"SUBMISSION={SOLUTIONS}", "BACKEND=sim")
+
+
+class Graphics(WorkbookTest):
+    def run_lab(self, lab, *arguments, **how):
+        run = make("run", f"LAB={lab}", *SOLVED, *arguments, **how)
+        self.skip_if_not_installed({"reason": run.stderr})
+        return run
+
+    def test_run_saves_a_picture_and_says_where(self):
+        for lab, size in ((PIXELS, (480, 320)), (PARTICLES, (400, 400))):
+            picture = ROOT / "build" / f"{lab}.png"
+            picture.unlink(missing_ok=True)
+            run = self.run_lab(lab)
+            self.assertEqual(run.returncode, 0, run.stderr)
+            self.assertIn(f"build/{lab}.png", run.stdout)
+            data = picture.read_bytes()
+            self.assertEqual(struct.unpack(">4s12xII", data[:24]), (b"\x89PNG", *size))
+            self.assertGreater(len(data), 5000, "a blank picture is smaller than this")
+
+    def test_a_window_needs_a_display_and_a_lab_that_draws(self):
+        run = self.run_lab(PIXELS, "WINDOW=1", variables={"DISPLAY": "", "WAYLAND_DISPLAY": ""})
+        self.assertNotEqual(run.returncode, 0)
+        self.assertIn("Leave WINDOW=1 out", run.stderr)
+        self.assertIn("draws nothing", make("run", "LAB=05", "WINDOW=1").stderr)
+
+    def start(self, command, **how):
+        child = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **how)
+        self.addCleanup(child.communicate)
+        self.addCleanup(child.terminate)
+        return child
+
+    @needs("Xvfb", "xdotool")
+    def test_a_window_animates_until_escape(self):
+        self.run_lab(PARTICLES)
+        options = ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "400x400x24"]
+        server = self.start(["Xvfb", *options, "-fbdir", self.folder], stderr=subprocess.DEVNULL)
+        display = f":{int(server.stdout.readline())}"
+        variables = process.environment({"DISPLAY": display, "WAYLAND_DISPLAY": ""})
+        command = ["make", "-s", "run", f"LAB={PARTICLES}", "WINDOW=1", *SOLVED]
+        lab = self.start(command, cwd=ROOT, env=variables)
+
+        screens = set()
+        while len(screens) < 10 and lab.poll() is None:
+            screens.add(hash((self.folder / "Xvfb_screen0").read_bytes()))
+            time.sleep(0.1)
+        self.assertIsNone(lab.poll(), "the window closed by itself")
+        escape = ["xdotool", "search", "--name", "CUDA", "windowfocus", "--sync"]
+        subprocess.run(escape, env=variables, check=True, timeout=60)
+        subprocess.run(["xdotool", "key", "Escape"], env=variables, check=True)
+        self.assertEqual(lab.wait(60), 0)
+
+    def assert_only_graphics_lacking(self, cause, **how):
+        run, results = self.grade(f"LAB=02,{PIXELS},{PARTICLES}", *SOLVED, **how)
+        self.assertEqual([r["status"] for r in results], ["passed", "not-graded", "not-graded"])
+        self.assertIn("make setup", results[1]["reason"])
+        self.assertRegex(results[1]["reason"], cause)
+        self.assertNotEqual(run.returncode, 0)
+
+    def test_without_a_driver_only_these_labs_are_not_graded(self):
+        self.run_lab(PIXELS)
+        no_drivers = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(self.folder / "none.json")}
+        self.assert_only_graphics_lacking("no OpenGL driver", variables=no_drivers)
+
+    def test_without_the_headers_only_these_labs_are_not_graded(self):
+        copy = self.copy_workbook()
+        for built in copy.glob("build/helpers/*/common/gl/canvas.o"):
+            built.unlink()
+        canvas = copy / "common/gl/canvas.c"
+        canvas.write_text("#include <GL/absent.h>\n" + canvas.read_text())
+        self.assert_only_graphics_lacking(r"cannot find \S+\.h", root=copy)
+
+    def test_opengl_on_another_gpu_is_named_with_the_mend(self):
+        self.run_lab(PIXELS)
+        helpers, program = Helpers(), self.folder / "probe"
+        gl = [f"common/gl/{name}.o" for name in ("probe", "canvas", "offscreen")]
+        host = ["common/backends/cpu.o", "common/backends/no_trace.o", "libdriver.a"]
+        sources = ["common/gl/sharing_cuda.c", HERE / "other_gpu.c", *helpers.need(*gl, *host)]
+        flags = ["-no-pie", "-Icommon", "-Icommon/sim/include", "-lEGL", "-lOpenGL", "-lpng", "-lm"]
+        subprocess.run([helpers.cc, *sources, *flags, "-o", program], cwd=ROOT, check=True)
+        ran = process.run([program, "seed=1"], self.folder, process.Limits(30))
+        self.assertRegex(ran.text, r"machine: OpenGL runs on \w.*, but CUDA on Some Card")
+        self.assertIn("__NV_PRIME_RENDER_OFFLOAD=1", ran.text)
+
+    def plan_with_a_card(self, sharing_fault):
+        """The stages of lab 11 beside a pretended card, and what stays unchecked."""
+
+        def try_out(stage, _probe):
+            if stage.on_card and sharing_fault:
+                raise NotGraded(sharing_fault)
+
+        with scratch_folder() as scratch:
+            context, lab = Context("auto", 1, scratch), load_lab(PARTICLES)
+            card, simulator = Card("Some Card", 90, 13000), Simulator(context, lab)
+            checkers = [Sanitizer(context, lab, card, tool) for tool in ("memcheck", "initcheck")]
+            gpu = Gpu(context, lab, card)
+            with mock.patch.multiple(graphics, _built=mock.DEFAULT, _try_out=try_out):
+                plan = graphics.graphics_plan(context, Plan([simulator, *checkers, gpu], gpu))
+        return [getattr(stage, "tool", stage.name) for stage in plan.stages], plan.unchecked
+
+    def test_a_card_runs_all_but_initcheck(self):
+        self.assertEqual(self.plan_with_a_card(None), (["simulator", "memcheck", "gpu"], []))
+
+    def test_a_card_that_cannot_share_leaves_the_verdict_to_the_simulator(self):
+        plan = self.plan_with_a_card("Another GPU.")
+        self.assertEqual(plan, (["simulator", "nvcc"], ["GPU: Another GPU."]))
+
+    def test_the_old_way_to_pick_a_device_passes_with_a_note(self):
+        self.submit(PIXELS, solution(PIXELS).replace("cudaSetDevice", "cudaGLSetGLDevice"))
+        _, [result] = self.grade(f"LAB={PIXELS}")
+        self.skip_if_not_installed(result)
+        self.assertEqual(result["status"], "passed")
+        [note] = result["notes"]
+        self.assertIn("cudaGLSetGLDevice still works, but is no longer needed", note["message"])
+
+    def test_the_interop_calls_answer_as_on_a_card(self):
+        self.run_lab(PIXELS)
+        run = make("sim", f"FILE={HERE / 'calls.cu'}")
+        # The one known difference: the simulator accepts cudaGLSetGLDevice at any time.
+        card = (HERE / "calls.out").read_text().replace("ErrorSetOnActiveProcess", "Success")
+        self.assertEqual(run.stdout, card, run.stderr)
