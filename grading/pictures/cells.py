@@ -20,6 +20,7 @@ class Cell:
     threads: tuple[Thread, ...] = ()  # pointing at a cell lights up all that share one
     tip: str = ""
     width: int = 0  # at least; the text may be longer
+    ringed: bool = False  # a fault that keeps its block's colour
 
     @property
     def columns(self) -> int:

@@ -9,7 +9,6 @@ from .cells import (
     Column,
     Line,
     abridged,
-    colour,
     full_name,
     prose,
     ranges,
@@ -17,7 +16,7 @@ from .cells import (
     strip,
 )
 from .trace import Array, Thread
-from .usage import MEANINGS, MISSED, OUTSIDE, Usage
+from .usage import MEANINGS, MISSED, OUTSIDE, TWICE, Usage, box
 
 # Of a large array, only these first elements and those that were touched are looked at.
 CONSIDERED = 4096
@@ -68,14 +67,11 @@ def _cells(row: Row, index: int, usage: Usage) -> list[Cell]:
     names = [full_name(thread, usage.launch) for thread in threads[:MOST_NAMED]]
     names += [f"{len(threads) - MOST_NAMED} more"] if len(threads) > MOST_NAMED else []
     tip = f"{what}: {row.verb} {' and '.join(names)}{why}"
-
-    def cell(text: str, own: tuple[Thread, ...]) -> Cell:
-        return Cell(fault + text, "fault" if fault else colour(own[0].block), own, tip)
-
-    first, others = cell(short_name(threads[0]), threads[:1]), threads[1:]
+    first, others = box(short_name(threads[0]), fault, threads[:1], tip), threads[1:]
     if not others:
         return [first, Cell("")]
-    return [first, cell(short_name(others[0]) if len(others) == 1 else f"+{len(others)}", others)]
+    text = short_name(others[0]) if len(others) == 1 else f"+{len(others)}"
+    return [first, box(text, fault, others, tip)]
 
 
 def _strip(rows: list[Row], usage: Usage, width: int, most: int) -> list[Line]:
@@ -122,6 +118,7 @@ def fault_lines(usage: Usage, width: int) -> list[Line]:
         ]
         if places:
             first, *rest = prose(f"{meaning}: {', '.join(places)}", width - 3)
-            sample = Cell(mark * (2 if mark == MISSED else 1), "fault", width=2)
+            text, style = mark * (1 + (mark == MISSED)), "empty" if mark == TWICE else "fault"
+            sample = Cell(text, style, width=2, ringed=mark == TWICE)
             lines += [[sample, Cell(" "), *first], *rest]
     return lines

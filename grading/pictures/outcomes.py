@@ -17,7 +17,7 @@ Outcomes = dict[str, list[str]]
 
 def _results(path: Path) -> dict[str, tuple[str, bytes]]:
     """The type and the bytes of each result that is whole, and small enough to draw."""
-    results = {}
+    results: dict[str, tuple[str, bytes]] = {}
     with path.open("rb") as file:
         file.readline(100)
         while len(words := file.readline(200).decode(errors="replace").split(None, 2)) == 3:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import escape
 
+from ..report import WIDTH
 from ..terminal import no_paint
 from .picture import PAGE, Picture
 from .svg import svg
@@ -19,7 +20,7 @@ h1 { font-size: 22px; margin: 16px 16px 4px }
 #tip { position: sticky; top: 0; margin: 0; padding: 10px 16px; min-height: 2.6em;
        background: #f2f2f2 }
 section { overflow-x: auto; border-bottom: 1px solid #ccc }
-pre { margin: 0 16px 16px; white-space: pre-wrap }
+pre { margin: 0 16px 16px; white-space: pre-wrap; font-size: 15px }
 svg g { cursor: default }
 svg.pointed g:not(.lit) { opacity: .25 }
 svg g.lit rect { stroke: #000; stroke-width: 3; stroke-dasharray: none }
@@ -56,7 +57,7 @@ document.addEventListener("keydown", (event) => {
 
 
 def _section(picture: Picture) -> str:
-    findings = escape("\n".join(told(picture, COLUMNS, no_paint)))
+    findings = escape("\n".join(told(picture, WIDTH, no_paint)))
     return f"<section>{svg(picture.lines(COLUMNS, PAGE))}<pre>{findings}</pre></section>"
 
 

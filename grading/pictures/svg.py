@@ -16,6 +16,8 @@ STYLE = (
     "svg g rect{stroke:#777}svg .empty rect{fill:#fff;stroke-dasharray:2 2}"
     "svg .fault rect{fill:#b3121f;stroke:#000;stroke-width:2}"
     "svg .fault text{fill:#fff;font-weight:bold}"
+    "svg .ringed rect{stroke:#b3121f;stroke-width:2.5;stroke-dasharray:none}"
+    "svg .ringed text{fill:#8c0a15;font-weight:bold}"
 ) + "".join(f"svg .block{number} rect{{fill:{fill}}}" for number, fill in enumerate(FILLS))
 
 
@@ -26,8 +28,9 @@ def _text(text: str, x: float, y: int, more: str) -> str:
 def _box(cell: Cell, x: int, y: int) -> str:
     width = cell.columns * COLUMN
     threads = " ".join("-".join(map(str, thread)) for thread in cell.threads)
+    style = cell.style + " ringed" * cell.ringed
     return (
-        f'<g class="{cell.style}" data-threads="{threads}"><title>{escape(cell.tip)}</title>'
+        f'<g class="{style}" data-threads="{threads}"><title>{escape(cell.tip)}</title>'
         f'<rect x="{x - 3}" y="{y + 2}" width="{width + 6}" height="{LINE - 4}" rx="3"/>'
         + _text(cell.text, x + width / 2, y, 'text-anchor="middle"')
         + "</g>"

@@ -20,7 +20,8 @@ def _text(cell: Cell, is_first: bool, paint: Paint) -> str:
     if cell.style == "lid":
         return (f" {cell.text} " if cell.text else "").center(cell.width, "-")
     text = cell.text.ljust(cell.width) if is_first else cell.text.rjust(cell.width)
-    return paint(text, cell.style) if cell.style in STYLES else text
+    style = "ringed" if cell.ringed else cell.style
+    return paint(text, style) if style in STYLES else text
 
 
 def painted(lines: Sequence[Line], paint: Paint) -> list[str]:

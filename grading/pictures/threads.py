@@ -12,7 +12,6 @@ from .cells import (
     abridged,
     band,
     cell_width,
-    colour,
     columns_of,
     full_name,
     letters,
@@ -22,7 +21,7 @@ from .cells import (
     strip,
 )
 from .trace import Launch, Thread
-from .usage import MEANINGS, TWICE, Usage
+from .usage import MEANINGS, TWICE, Usage, box
 
 IDLE = "."
 # Of a large launch, only these first threads and those that did something are looked at.
@@ -62,11 +61,12 @@ class Threads:
 
     def _cell(self, thread: Thread) -> Cell:
         fault = self._faults.get(thread, "")
-        style = "fault" if fault else colour(thread.block) if thread in self._shown else "empty"
         deeds = ", ".join(self._deeds.get(thread, ["touched no global memory"])[:8])
         tip = f"{short_name(thread)}, {full_name(thread, self._launch)}: {deeds}"
         tip += f" ({MEANINGS[fault]})" if fault and self.label != "printed" else ""
-        return Cell(fault + self._shown.get(thread, IDLE), style, (thread,), tip)
+        if not fault and thread not in self._shown:
+            return Cell(IDLE, "empty", (thread,), tip)
+        return box(self._shown.get(thread, IDLE), fault, (thread,), tip)
 
     def _column(self, block: int, cells: list[Cell]) -> Column:
         name, place = letters(block), self._launch.grid.position(block).strip("()")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from .cells import Cell, colour
 from .outcomes import RIGHT, UNWRITTEN, WRONG, Outcomes
 from .trace import GLOBAL, READ, WRITE, Array, Launch, Thread, Trace
 
@@ -17,6 +18,12 @@ MEANINGS = {
 
 # For each array and element, the threads in the order of their first access.
 Touches = dict[Array, dict[int, dict[Thread, None]]]
+
+
+def box(text: str, fault: str, threads: tuple[Thread, ...], tip: str) -> Cell:
+    """In the colour of the first thread's block, unless the fault's is more telling."""
+    style = "fault" if fault not in ("", TWICE) else colour(threads[0].block)
+    return Cell(fault + text, style, threads, tip, ringed=fault == TWICE)
 
 
 class Usage:
