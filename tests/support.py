@@ -84,7 +84,9 @@ class WorkbookTest(unittest.TestCase):
     def copy_workbook(self):
         """A workbook of this test's own, with untouched labs, and with the helpers ready built."""
         copy = self.folder / "work book"
-        skipped = shutil.ignore_patterns(".git", ".*_cache", "build", "tests", "__pycache__")
+        skipped = shutil.ignore_patterns(
+            ".git", ".study", ".*_cache", "build", "tests", "__pycache__"
+        )
         shutil.copytree(ROOT, copy, ignore=skipped)
         for folder in copy.glob("labs/*/.skeleton"):
             shutil.copytree(folder, folder.parent, dirs_exist_ok=True)

@@ -8,7 +8,7 @@ import sys
 from ..labs import find_lab, load_lab, short_name
 from ..options import Options
 from ..report import WIDTH
-from ..study.hints import hint_lines, take_hint
+from ..study.hints import hint_lines, no_more_hints, take_hint
 from ..terminal import painter
 
 OPTIONS = {"LAB": "the lab, by number or name"}
@@ -22,5 +22,5 @@ def main(options: Options) -> int:
     if count < len(lab.hints):
         print(f"Try that first. For the next hint: make hint LAB={short_name(lab.name)}")
     else:
-        print(f"There are no more hints. Still stuck? make solution LAB={short_name(lab.name)}")
+        print(no_more_hints(lab.name))
     return 0

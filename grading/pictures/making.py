@@ -67,7 +67,8 @@ def pictures_of(context: Context, lab: Lab, answer: Answer, chosen: Case | None)
     pictures = [picture_of(context, lab, answer, case) for case in cases]
     if not (chosen or lab.picture_cases) and pictures[0].trace.is_cut:
         pictures = [picture_of(context, lab, answer, lab.cases[0])]
-    if chosen or lab.picture != "layout" or any(p.has_marks or p.findings for p in pictures):
+    looks_fine = not any(p.has_marks or p.findings or p.trace.is_cut for p in pictures)
+    if chosen or lab.picture != "layout" or not looks_fine:
         return pictures
     failing = _failing_case(context, lab, answer)
     return pictures + ([picture_of(context, lab, answer, failing)] if failing else [])

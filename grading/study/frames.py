@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 
 from ..files import LABS, shown
-from ..labs import load_lab, short_name
+from ..labs import load_lab
 from ..pictures.text import small_picture, whole_pictures
 from ..report import WIDTH, finding_lines, lab_report, remarks
 from ..terminal import Paint, printable
 from .columns import wrapped
-from .hints import hint_lines
+from .hints import hint_lines, no_more_hints, solution_offer
 from .session import Session, Verdict
 
 KEYS = {"h": "hint", "p": "picture", "n": "next", "l": "list", "v": "verdict", "q": "quit"}
@@ -39,7 +39,7 @@ def _what_next(session: Session, paint: Paint) -> list[str]:
         return [
             f"Next is {following}: {session.titles[following]}.",
             paint("Press n to move on, or just save its file.", "bold"),
-            f"To compare your answer with ours: make solution LAB={short_name(session.name)}",
+            solution_offer("To compare your answer with ours:", session.name),
         ]
     return [paint("You have finished the workbook. Well done!", "green"), "Press q to leave."]
 
@@ -64,7 +64,7 @@ def _verdict(session: Session, verdict: Verdict, width: int, paint: Paint) -> li
 
 def _hints(session: Session, width: int, paint: Paint) -> list[str]:
     lab = load_lab(session.name)
-    last = f"There are no more hints. Still stuck? make solution LAB={short_name(lab.name)}"
+    last = no_more_hints(lab.name)
     more = "Try that first. Press h for the next hint." if session.hints < len(lab.hints) else last
     return [*hint_lines(lab, session.hints, width, paint), more]
 

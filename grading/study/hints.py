@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import textwrap
 
-from ..labs import Lab
+from ..files import SOLUTIONS
+from ..labs import Lab, short_name
 from ..terminal import Paint
 from .progress import changing_record
 
@@ -16,6 +17,15 @@ def take_hint(lab: Lab) -> int:
         return record.hints
 
 
+def solution_offer(lead_in: str, name: str) -> str:
+    """Empty in a course's handout, which has no solutions."""
+    return f"{lead_in} make solution LAB={short_name(name)}" if (SOLUTIONS / name).is_dir() else ""
+
+
+def no_more_hints(name: str) -> str:
+    return f"There are no more hints. {solution_offer('Still stuck?', name)}".rstrip()
+
+
 def hint_lines(lab: Lab, count: int, width: int, paint: Paint) -> list[str]:
     """The first `count` hints."""
     if not lab.hints:
@@ -24,5 +34,6 @@ def hint_lines(lab: Lab, count: int, width: int, paint: Paint) -> list[str]:
     for number, hint in enumerate(lab.hints[:count], 1):
         lines.append(paint(f"Hint {number} of {len(lab.hints)}", "bold"))
         text = " ".join(hint.split())
-        lines += [*textwrap.wrap(text, width, initial_indent="  ", subsequent_indent="  "), ""]
+        rows = textwrap.wrap(text, max(width - 2, 1), break_on_hyphens=False)
+        lines += [*(f"  {row}" for row in rows), ""]
     return lines
