@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from .. import process
 from ..context import Context
-from ..files import BUILD, scratch_folder
+from ..files import BUILD, scratch_folder, write_atomically
 from ..helpers import Helpers
 from ..labs import Lab
 from ..problems import NotGraded
@@ -83,8 +82,9 @@ def keep_picture(lab: Lab, folder: Path) -> Path | None:
     """Saves what a run in this folder has drawn, if it came that far."""
     if not (folder / CANVAS).is_file():
         return None
-    BUILD.mkdir(exist_ok=True)
-    return shutil.copyfile(folder / CANVAS, BUILD / f"{lab.name}.png")
+    picture = BUILD / f"{lab.name}.png"
+    write_atomically(picture, (folder / CANVAS).read_bytes())
+    return picture
 
 
 def linked_for_headers(helpers: Helpers, headers: list[Path]) -> tuple[list[Path], list[str]]:
