@@ -10,10 +10,8 @@
 #include "finding.h"
 #include "inputs.h"
 #include "results.h"
-#include "timing.h"
 
 static char **arguments;
-static double started;
 
 static const char *value_of(const char *name)
 {
@@ -44,7 +42,6 @@ int case_int(const char *name)
 void case_begin(int argc, char **argv)
 {
     arguments = argv + (argc > 0);
-    started = seconds_now();
     // Line by line, so that what a student prints survives a crash.
     setvbuf(stdout, NULL, _IOLBF, 0);
     random_seed((uint64_t)case_number("seed"));
@@ -59,10 +56,7 @@ void case_returned(void)
 
 int case_end(void)
 {
-    if (case_has("show")) {
-        buffers_show();
-        printf("The whole program took %.3f s.\n", seconds_now() - started);
-    }
+    if (case_has("show")) buffers_show();
     buffers_release();
     backend_finish();
     results_close();

@@ -6,10 +6,8 @@
 #ifndef SIM_CONTENTS_H
 #define SIM_CONTENTS_H
 
+#include "element.h"
 #include "region.h"
-
-// Not a number, as a float and, twice over, as a double.
-enum { POISON = 0x7ffda5a5 };
 
 // Whether every word that these bytes touch holds POISON.
 bool contents_poisoned(const void *address, size_t size);

@@ -1,0 +1,36 @@
+"""The docs and lessons say what is so."""
+
+import re
+
+from grading import commands
+from grading.files import LABS, ROOT
+
+from .support import WorkbookTest, add_tests, make
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *LABS.glob("*/README.md")]
+
+
+class Docs(WorkbookTest):
+    def test_links_lead_somewhere(self):
+        broken = [
+            f"{page}: {target}"
+            for page in PAGES
+            for target in re.findall(
+                r"\]\((?!\w+:|#)([\w./-]+)(?:#[^)]*)?\)", page.read_text("utf-8")
+            )
+            if not (page.parent / target).exists()
+        ]
+        self.assertEqual(broken, [])
+
+    def test_commands_exist(self):
+        text = "".join(page.read_text("utf-8") for page in PAGES)
+        named = set(re.findall(r"(?:`|^)make ([a-z-]+)(?= [A-Z]+=|`| *#|$)", text, re.MULTILINE))
+        self.assertEqual(named, {"setup", "clean", *commands.names()})
+
+    def shows_what_run_prints(self, lab):
+        run = make("run", f"LAB={lab.name}", "SUBMISSION=solutions", "BACKEND=sim")
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertIn(f"```\n{run.stdout}```", (lab / "README.md").read_text("utf-8"))
+
+
+add_tests(Docs, Docs.shows_what_run_prints, ((lab.name, lab) for lab in LABS.glob("0[1-8]-*")))
