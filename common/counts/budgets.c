@@ -24,21 +24,21 @@ static Site site_of(const Counter *counter)
 void rule_budget(unsigned kinds, Measure measure, uint64_t budget, const char *advice)
 {
     static const char *const units[MEASURES] = {
-        [ACCESSES] = "",
-        [BYTES] = "bytes of ",
-        [NARROW_BYTES] = "bytes of narrow ",
-        [REQUESTS] = "warp requests for ",
-        [SECTORS] = "sectors of ",
-        [WASTED_SECTORS] = "wasted sectors of ",
-        [PASSES] = "passes for ",
-        [CONFLICTS] = "bank conflicts in ",
+        [ACCESSES] = "in all",
+        [BYTES] = "bytes",
+        [NARROW_BYTES] = "bytes in narrow pieces",
+        [REQUESTS] = "warp requests",
+        [SECTORS] = "sectors",
+        [WASTED_SECTORS] = "wasted sectors",
+        [PASSES] = "passes",
+        [CONFLICTS] = "bank conflicts",
     };
     uint64_t total = counts_total(kinds, measure);
     if (!rules_apply() || total <= budget) return;
     rule_broken_at(site_of(counts_worst(kinds, measure)), advice,
-                   "the kernels make %" PRIu64 " %s%s %s, and this case's budget is %" PRIu64
-                   "; the largest share is made here",
-                   total, units[measure], space_name(kinds), action_name(kinds), budget);
+                   "the kernels' %s %s come to %" PRIu64 " %s, and this case's budget is %" PRIu64
+                   "; the largest share is here",
+                   space_name(kinds), action_name(kinds), total, units[measure], budget);
 }
 
 static double each_request(const Counter *counter, uint64_t count)
