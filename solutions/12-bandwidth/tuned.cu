@@ -26,6 +26,7 @@ void add_fast(const float *a, const float *b, float *c, int n)
 
 float time_add(const float *a, const float *b, float *c, int n)
 {
+    add_fast(a, b, c, n); // a warm-up: the first launch also loads the kernel
     cudaEvent_t start, stop;
     CUDA_CHECK(cudaEventCreate(&start));
     CUDA_CHECK(cudaEventCreate(&stop));

@@ -1,0 +1,99 @@
+"""Builds a lab's benchmark with each version, runs it on the card, and reads what it measured."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import process
+from ..answers import Answer
+from ..backends.card import Card
+from ..backends.nvcc import Gpu
+from ..building import build
+from ..context import Context
+from ..files import scratch_folder
+from ..labs import Lab
+from ..problems import NotGraded
+from ..terminal import printable
+from .versions import SOURCE
+
+SHARED = ("measure", "arrays", "ceilings")
+LIMITS = process.Limits(seconds=60, memory=8192 * process.MIB)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A line that common/bench/measure.cu wrote."""
+
+    problem: str
+    unit: str
+    what: str  # version, library or ceiling
+    name: str
+    rate: float
+    wrong: int  # of the `count` results
+    count: int
+
+
+class Stopped(Exception):
+    """A benchmark's program did not come to its end. The text says how."""
+
+
+class Bench(Gpu):
+    """Links an answer with the lab's benchmark in place of its driver."""
+
+    def __init__(self, context: Context, lab: Lab, card: Card) -> None:
+        super().__init__(context, lab, card)
+        self.variant = f"bench-{self.variant}"
+        if b"bench/blas.h" in (lab.folder / SOURCE).read_bytes():
+            self.libraries = ["-lcublas"]
+
+    def shared_parts(self) -> list[str]:
+        sources = [f"labs/{self.lab.name}/bench", *(f"common/bench/{name}" for name in SHARED)]
+        return [f"bench/{self.capability}/{source}.o" for source in sources]
+
+    def program(self, answer: Answer) -> Path:
+        return build(self, answer).program
+
+    def cpu_program(self, folder: Path) -> Path:
+        """Also times the library. That it builds shows that the toolkit has what the lab needs."""
+        helpers = self.context.helpers
+        try:
+            parts = helpers.need(*self.shared_parts(), f"labs/{self.lab.name}/cpu.o")
+        except NotGraded as problem:
+            if missing := re.search(r"([\w/]+\.cu?h|\w+\.h): No such file", str(problem)):
+                raise NotGraded(
+                    f"The benchmark needs {missing[1]}, which this CUDA Toolkit lacks. "
+                    "Install the whole toolkit, version 12.8 or later."
+                ) from None
+            raise
+        # nvcc hands its arguments to a shell, so they hold none of the user's characters.
+        names = [f"{i}.o" for i in range(len(parts))]
+        for name, part in zip(names, parts):
+            (folder / name).symlink_to(part)
+        link = ["nvcc", f"-arch=sm_{self.capability}", "-o", "program", *names, *self.libraries]
+        linked = self.execute(link, folder, LIMITS)
+        if not linked.ok:
+            raise NotGraded(f"The benchmark did not link: {printable(linked.text.strip())}")
+        return folder / "program"
+
+    def measure(self, program: Path, role: str) -> list[Figure]:
+        with self.turn(), scratch_folder() as folder:
+            ran = self.execute([program, role], folder, LIMITS, self.variables(program))
+            if ran.exceeded:
+                raise Stopped(f"it passed the benchmark's limit on {ran.exceeded}")
+            if ran.ok:
+                with suppress(OSError, ValueError, TypeError):
+                    lines = (folder / "measured").read_text(encoding="utf-8").splitlines()
+                    return [Figure(**json.loads(line)) for line in lines]
+        said = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise Stopped(f"it stopped: {printable(said) or f'status {ran.status}'}")
+
+
+def build_together(benches: list[Bench]) -> None:
+    """One make uses all cores. A lab that fails here fails again, with its reason, in its turn."""
+    with suppress(NotGraded):
+        targets = dict.fromkeys(part for bench in benches for part in bench.shared_parts())
+        benches[0].context.helpers.need(*targets)

@@ -1,0 +1,79 @@
+"""The versions of a lab that a benchmark compares, and whether each is fit to be measured."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..answers import Answer, load_answer, read_source
+from ..context import Context
+from ..files import SOLUTIONS, shown
+from ..grader import grade_answer
+from ..labs import Lab
+from ..problems import Rejected
+from ..terminal import printable
+
+SOURCE = "bench.cu"
+YOURS, SOLUTION, TUNED, CPU = "yours", "solution", "tuned", "CPU"
+
+
+@dataclass
+class Version:
+    name: str
+    answer: Answer | None  # None once it is known to be unfit
+    remark: str = ""
+    at_fault: bool = False  # a skeleton is unfit, but nothing is wrong with it
+
+    def fail(self, why: str) -> None:
+        self.answer, self.remark, self.at_fault = None, why, True
+
+
+def tuned_answer(lab: Lab) -> Answer | None:
+    """tuned.cu stands for lab.cu, tuned.c for lab.c and tuned.cl for kernel.cl."""
+    paths = {name: SOLUTIONS / lab.name / f"tuned{Path(name).suffix}" for name in lab.files}
+    if not all(path.is_file() for path in paths.values()):
+        return None
+    sources = {name: read_source(name, path) for name, path in paths.items()}
+    return Answer(lab.name, sources, {name: shown(path) for name, path in paths.items()})
+
+
+def _loaded(name: str, folder: Path, lab: Lab) -> Version:
+    try:
+        return Version(name, load_answer(folder, lab))
+    except Rejected as rejection:
+        return Version(name, None, printable(str(rejection)), at_fault=True)
+
+
+def versions_of(lab: Lab, submission: Path) -> list[Version]:
+    """A handout has only the student's."""
+    versions = []
+    if submission.resolve() != SOLUTIONS:
+        versions.append(_loaded(YOURS, submission, lab))
+    if (SOLUTIONS / lab.name).is_dir():
+        versions.append(_loaded(SOLUTION, SOLUTIONS, lab))
+    if tuned := tuned_answer(lab):
+        versions.append(Version(TUNED, tuned))
+    return versions
+
+
+def vet(version: Version, lab: Lab, simulated: Context, on_card: Context | None) -> None:
+    """Grades it without the card, which judges only what the simulator could not.
+
+    A right answer that breaks a lab's rule stays in: its speed shows why the rule is there.
+    """
+    if not version.answer:
+        return
+    result = grade_answer(simulated, lab, version.answer)
+    if result.status == "not-graded" and on_card:
+        result = grade_answer(on_card, lab, version.answer)
+    serious = [finding for finding in result.findings if finding.kind != "lab-rule"]
+    if result.status == "todo":
+        version.answer, version.remark = None, "it is still the skeleton"
+    elif result.status == "not-graded":
+        version.fail(f"it could not be checked: {printable(result.reason or '')}")
+    elif serious or not result.backends:
+        kind = (serious or result.findings)[0].kind
+        what = "it does not build" if kind == "build-error" else f"it fails ({kind})"
+        version.fail(f"{what}; `make grade` says why")
+    elif result.findings:
+        version.remark = "it breaks a rule of the lab; `make grade` says which"

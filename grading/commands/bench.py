@@ -1,0 +1,99 @@
+"""Time your version on the GPU, against the solution, the tuned version and a library."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from .. import context as contexts
+from ..backends.card import Card, working_card
+from ..bench.chart import chart_svg, table_text
+from ..bench.counting import LEGEND, counts_text
+from ..bench.programs import Bench, build_together
+from ..bench.timing import Table, time_lab
+from ..bench.versions import SOURCE, Version, versions_of, vet
+from ..context import Context, open_context, submission_folder
+from ..files import BUILD, LABS, shown, write_atomically
+from ..labs import Lab, lab_names, load_lab, select_labs, short_name
+from ..options import Options
+from ..problems import NotGraded, Refusal, Rejected
+from ..process import cores
+from ..terminal import Progress
+
+OPTIONS = {"LAB": "one lab, by number or name, or several with commas", **contexts.OPTIONS}
+CHART = BUILD / "bench.svg"
+
+Entrants = dict[Lab, list[Version]]
+
+
+def _chosen_labs(wanted: str | None) -> list[Lab]:
+    offered = [name for name in lab_names() if (LABS / name / SOURCE).is_file()]
+    names = select_labs(wanted) if wanted else offered
+    if not offered:
+        raise Refusal("None of these labs has a benchmark.")
+    if without := [name for name in names if name not in offered]:
+        others = " ".join(map(short_name, offered))
+        raise Refusal(f"{without[0]} has no benchmark. These labs have one: {others}")
+    return [load_lab(name) for name in names]
+
+
+def _find_card(context: Context) -> Card | None:
+    why = "BACKEND=sim leaves the GPU out."
+    try:
+        if context.backend != "sim":
+            return working_card(context)
+    except NotGraded as problem:
+        if context.backend == "gpu":
+            raise
+        why = str(problem)
+    print(f"Nothing is timed. {why}\nThe simulator's counts follow instead. {LEGEND}\n")
+    return None
+
+
+def _prepare(context: Context, entrants: Entrants, benches: dict[Lab, Bench]) -> None:
+    """All checking and compiling is over before anything is timed."""
+    simulated = Context("sim", context.seed, context.scratch)
+
+    def prepare(lab: Lab, version: Version) -> None:
+        vet(version, lab, simulated, context if benches else None)
+        if benches and version.answer:
+            with suppress(Rejected, NotGraded):  # it comes up again, in the lab's turn
+                benches[lab].program(version.answer)
+
+    if benches:
+        build_together(list(benches.values()))
+    with ThreadPoolExecutor(cores()) as pool:
+        jobs = [pool.submit(prepare, lab, v) for lab in entrants for v in entrants[lab]]
+        for job in jobs:
+            job.result()
+
+
+def _remarks(versions: list[Version], verb: str) -> list[str]:
+    return [
+        f"  {v.name}: {'' if v.answer else f'not {verb}: '}{v.remark}" for v in versions if v.remark
+    ]
+
+
+def main(options: Options) -> int:
+    submission = submission_folder(options)
+    entrants = {lab: versions_of(lab, submission) for lab in _chosen_labs(options.text("LAB"))}
+    tables: list[Table] = []
+    doing, failed = "checking and building", False
+    with open_context(options) as context, Progress(lambda: doing) as progress:
+        card = _find_card(context)
+        benches = {lab: Bench(context, lab, card) for lab in entrants} if card else {}
+        _prepare(context, entrants, benches)
+        for lab, versions in entrants.items():
+            doing = f"measuring {lab.name}"
+            try:
+                timed = time_lab(benches[lab], versions) if card else []
+                lines = list(map(table_text, timed)) or [counts_text(context, lab, versions)]
+                tables += timed
+            except NotGraded as problem:
+                lines, failed = [f"{lab.name}: not timed. {problem}"], True
+            lines += _remarks(versions, "timed" if card else "counted")
+            progress.print("\n".join([*lines, ""]))
+    if card and tables:
+        write_atomically(CHART, chart_svg(tables, card.name))
+        print(f"Measured on {card.name}. The chart is in {shown(CHART)}.")
+    return int(failed or any(v.at_fault for versions in entrants.values() for v in versions))
