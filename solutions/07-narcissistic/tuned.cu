@@ -8,7 +8,7 @@
 
 #include "lab.h"
 
-#define THREADS 512
+#define THREADS 256
 #define TAILS 1000
 
 typedef unsigned long long Wide;

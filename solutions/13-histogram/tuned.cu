@@ -6,8 +6,6 @@
 
 #define THREADS 1024
 #define LANES 32
-#define VALUES 256
-#define MOST_BLOCKS 2048
 #define LOADS 2 // that a thread starts before it waits for the first
 
 __device__ void count_word(unsigned counts[][LANES], unsigned word)
@@ -18,9 +16,9 @@ __device__ void count_word(unsigned counts[][LANES], unsigned word)
 
 __global__ void count(const unsigned char *__restrict__ bytes, unsigned *bins, int n)
 {
-    __shared__ unsigned counts[VALUES][LANES];
+    __shared__ unsigned counts[BINS][LANES];
     int lane = threadIdx.x % LANES;
-    for (int bin = threadIdx.x / LANES; bin < VALUES; bin += THREADS / LANES) counts[bin][lane] = 0;
+    for (int bin = threadIdx.x / LANES; bin < BINS; bin += THREADS / LANES) counts[bin][lane] = 0;
     __syncthreads();
 
     int first = blockIdx.x * THREADS + threadIdx.x, stride = gridDim.x * THREADS;
@@ -39,7 +37,7 @@ __global__ void count(const unsigned char *__restrict__ bytes, unsigned *bins, i
     __syncthreads();
 
     // A thread adds up one bin. Each starts at its own lane, to keep to different banks.
-    if (threadIdx.x >= VALUES) return;
+    if (threadIdx.x >= BINS) return;
     unsigned total = 0;
     for (int k = 0; k < LANES; k++) total += counts[threadIdx.x][(lane + k) % LANES];
     if (total > 0) atomicAdd(&bins[threadIdx.x], total);
@@ -47,8 +45,12 @@ __global__ void count(const unsigned char *__restrict__ bytes, unsigned *bins, i
 
 void histogram(const unsigned char *bytes, unsigned *bins, int n)
 {
-    int blocks = min((n - 1) / (16 * LOADS * THREADS) + 1, MOST_BLOCKS);
-    CUDA_CHECK(cudaMemsetAsync(bins, 0, VALUES * sizeof *bins));
+    // Each block pays for clearing and adding up its bins, so launch only as many as fill the card.
+    int device, multiprocessors;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    int blocks = min((n - 1) / (16 * LOADS * THREADS) + 1, 2 * multiprocessors);
+    CUDA_CHECK(cudaMemsetAsync(bins, 0, BINS * sizeof *bins));
     count<<<blocks, THREADS>>>(bytes, bins, n);
     CUDA_CHECK(cudaGetLastError());
 }

@@ -1,8 +1,8 @@
 // Lab 14, tuned: most of the adding happens in registers, with many wide loads under way at once.
 #include "lab.h"
 
-#define THREADS 256
-#define LOADS 16 // of a float4, for each thread
+#define THREADS 512
+#define LOADS 8 // of a float4, for each thread
 #define LANES 32
 
 // Lane 0 gets the sum.

@@ -3,15 +3,14 @@
 
 #define TILE 64
 #define ROWS_AT_ONCE 8 // a block is TILE by ROWS_AT_ONCE threads
-#define DOWN 1
 
 __global__ void transpose_tiles(const float *__restrict__ in, float *__restrict__ out, int rows,
                                 int columns)
 {
     __shared__ float tile[TILE][TILE + 1];
     // Blocks that run together go down the input, so they write along the output's rows.
-    int tiles_down = (rows - 1) / TILE + 1, across = (columns - 1) / TILE + 1;
-    int top = (DOWN ? blockIdx.x % tiles_down : blockIdx.x / across) * TILE, left = (DOWN ? blockIdx.x / tiles_down : blockIdx.x % across) * TILE;
+    int tiles_down = (rows - 1) / TILE + 1;
+    int top = blockIdx.x % tiles_down * TILE, left = blockIdx.x / tiles_down * TILE;
     int x = threadIdx.x;
 
     // All of a thread's loads are started before the first is needed.

@@ -6,11 +6,11 @@
 #include "lab.h"
 
 #define THREADS 256
-#define LOADS 12 // of four elements, for each thread
+#define LOADS 16 // of four elements, for each thread
 #define LANES 32
 #define ALL 0xffffffff
 #define TILE (THREADS * LOADS * 4)
-#define RESIDENT 2
+#define RESIDENT 3 // blocks that should fit a multiprocessor together
 
 // A post holds its kind in the high half and a sum in the low half, so both arrive together.
 typedef unsigned long long Post;
@@ -37,8 +37,8 @@ __device__ unsigned sum_before(int tile, unsigned own)
     unsigned before = 0, complete = 0;
     for (int other = tile - 1 - lane; !complete; other -= LANES) {
         Post post = (Post)UP_TO_HERE << 32;
-        if (other >= 0) do post = posts[other];
-            while (post >> 32 == NOTHING_YET);
+        if (other >= 0) post = posts[other];
+        while (post >> 32 == NOTHING_YET) post = posts[other];
         complete = __ballot_sync(ALL, post >> 32 == UP_TO_HERE);
         int last = complete ? __ffs(complete) - 1 : LANES - 1;
         before += __shfl_sync(ALL, warp_scan((unsigned)post), last);

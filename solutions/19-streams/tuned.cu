@@ -5,8 +5,8 @@
 #include "lab.h"
 
 #define THREADS 256
-#define STREAMS 4
-#define LONGEST_CHUNK (1 << 20)
+#define STREAMS 3
+#define LONGEST_CHUNK (1 << 21)
 
 __global__ void apply(float *values, int n)
 {
