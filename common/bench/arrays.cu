@@ -43,7 +43,8 @@ static __device__ unsigned element(Filling filling, unsigned long long random)
     if (filling == SMALL_INTS) return word % 201 - 100;
     if (filling == SKEWED_BYTES)
         for (int shift = 0; shift < 32; shift += 8)
-            if ((random >> (32 + shift) & 255) < 230) word = (word & ~(255u << shift)) | 32 << shift;
+            if ((random >> (32 + shift) & 255) < 230)
+                word = (word & ~(255u << shift)) | 32 << shift;
     return word;
 }
 

@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     char problem[64]; // the inputs, in a few words
-    const char *unit;    // such as GB/s
-    double work;         // of one call: bytes, operations or numbers. The unit counts 10^9 of them
+    const char *unit; // such as GB/s
+    double work;      // of one call: bytes, operations or numbers. The unit counts 10^9 of them
 
     Call *version;                 // calls the lab's function, which fills `output`
     Call *collect;                 // optional: fetches `output` afterwards, off the clock
@@ -24,9 +24,9 @@ typedef struct {
     Call *library; // fills `expected`. Without one, the lab's file does
 
     void *output, *expected;
-    size_t count;     // of their elements, each four bytes long
-    float tolerance;  // above 0 they are floats, which may be this far apart; else bits must match
-    Ceiling ceiling;  // optional
+    size_t count;    // of their elements, each four bytes long
+    float tolerance; // above 0 they are floats, which may be this far apart; else bits must match
+    Ceiling ceiling; // optional
 } Benchmark;
 
 // Each lab's bench.cu defines this. It calls bench_measure once for each problem.

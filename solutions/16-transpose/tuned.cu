@@ -22,7 +22,8 @@ __global__ void transpose_tiles(const float *__restrict__ in, float *__restrict_
         loaded[k] = inside ? in[(size_t)(top + y) * columns + left + x] : 0;
     }
 #pragma unroll
-    for (int k = 0; k < TILE / ROWS_AT_ONCE; k++) tile[k * ROWS_AT_ONCE + threadIdx.y][x] = loaded[k];
+    for (int k = 0; k < TILE / ROWS_AT_ONCE; k++)
+        tile[k * ROWS_AT_ONCE + threadIdx.y][x] = loaded[k];
     __syncthreads();
 #pragma unroll
     for (int k = 0; k < TILE / ROWS_AT_ONCE; k++) {

@@ -9,9 +9,11 @@
 #define LOADS (TILE * DEPTH / 4 / THREADS) // float4s that a thread fetches of each tile
 
 // The tile of a is stored transposed, so that a thread can read four of its rows as one float4.
-typedef struct __align__(16) {
+typedef struct __align__(16)
+{
     float a[DEPTH][TILE + 4], b[DEPTH][TILE];
-} Tiles;
+}
+Tiles;
 
 // Four neighbours in a row, with zeros for what lies outside the matrix.
 __device__ float4 four_at(const float *matrix, int rows, int columns, int row, int column,
@@ -34,8 +36,8 @@ __device__ __forceinline__ void accumulate(float sums[8][8], const Tiles *tiles,
         float4 b0 = *(const float4 *)&tiles->b[d][x], b1 = *(const float4 *)&tiles->b[d][x + HALF];
         float from_a[8] = {a0.x, a0.y, a0.z, a0.w, a1.x, a1.y, a1.z, a1.w};
         float from_b[8] = {b0.x, b0.y, b0.z, b0.w, b1.x, b1.y, b1.z, b1.w};
-        for (int i = 0; i < 8; i++)
-            for (int j = 0; j < 8; j++) sums[i][j] += from_a[i] * from_b[j];
+        for (int j = 0; j < 8; j++)
+            for (int i = 0; i < 8; i++) sums[i][j] += from_a[i] * from_b[j];
     }
 }
 
@@ -46,7 +48,8 @@ __device__ __forceinline__ void multiply(const float *a, const float *b, float *
     __shared__ Tiles tiles[2]; // one pair is read while the other is filled
     int tiles_across = (n - 1) / TILE + 1;
     int top = blockIdx.x / tiles_across * TILE, left = blockIdx.x % tiles_across * TILE;
-    int x = threadIdx.x % 16 * 4, y = threadIdx.x / 16 * 4;
+    // The threads form a square of 16 by 16, of which a warp has two rows, taken in a zigzag.
+    int x = threadIdx.x / 2 % 16 * 4, y = (threadIdx.x / 32 * 2 + threadIdx.x % 2) * 4;
     float sums[8][8] = {};
 
     int fill = 0;

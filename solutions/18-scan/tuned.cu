@@ -15,8 +15,15 @@
 // A post holds its kind in the high half and a sum in the low half, so both arrive together.
 typedef unsigned long long Post;
 enum { NOTHING_YET, OF_THIS_TILE, UP_TO_HERE };
-// Slot 0 counts the tiles that have been taken, and slot t + 1 is tile t's post.
-__device__ Post board[(1 << 30) / TILE + 2];
+
+// Many blocks watch the same few posts, so each has a cache line of 128 bytes to itself.
+typedef struct __align__(128)
+{
+    Post post;
+}
+Slot;
+// Slot 0 counts the tiles that have been taken, and slot t + 1 belongs to tile t.
+__device__ Slot board[(1 << 30) / TILE + 1];
 
 // Sums are unsigned: a part may wrap round even though every result fits an int.
 __device__ unsigned warp_scan(unsigned value)
@@ -31,19 +38,19 @@ __device__ unsigned warp_scan(unsigned value)
 // A warp reads 32 posts at a time, back to the nearest that covers all tiles before it.
 __device__ unsigned sum_before(int tile, unsigned own)
 {
-    volatile Post *posts = board + 1;
+    volatile Slot *slots = board + 1;
     int lane = threadIdx.x;
-    if (lane == 0) posts[tile] = (Post)OF_THIS_TILE << 32 | own;
+    if (lane == 0) slots[tile].post = (Post)OF_THIS_TILE << 32 | own;
     unsigned before = 0, complete = 0;
     for (int other = tile - 1 - lane; !complete; other -= LANES) {
         Post post = (Post)UP_TO_HERE << 32;
-        if (other >= 0) post = posts[other];
-        while (post >> 32 == NOTHING_YET) post = posts[other];
+        if (other >= 0) post = slots[other].post;
+        while (post >> 32 == NOTHING_YET) post = slots[other].post;
         complete = __ballot_sync(ALL, post >> 32 == UP_TO_HERE);
         int last = complete ? __ffs(complete) - 1 : LANES - 1;
         before += __shfl_sync(ALL, warp_scan((unsigned)post), last);
     }
-    if (lane == 0) posts[tile] = (Post)UP_TO_HERE << 32 | (before + own);
+    if (lane == 0) slots[tile].post = (Post)UP_TO_HERE << 32 | (before + own);
     return before;
 }
 
@@ -64,11 +71,12 @@ __device__ void store_four(int *out, unsigned i, unsigned n, uint4 four)
     if (i + 2 < n) out[i + 2] = four.z;
 }
 
-__global__ void __launch_bounds__(THREADS, RESIDENT) scan_tiles(const int *__restrict__ in, int *__restrict__ out, int n)
+__global__ void __launch_bounds__(THREADS, RESIDENT)
+    scan_tiles(const int *__restrict__ in, int *__restrict__ out, int n)
 {
     // Tiles are taken in turn, not by blockIdx, so a block waits only for blocks that have started.
     __shared__ unsigned tile, of_warp[THREADS / LANES];
-    if (threadIdx.x == 0) tile = atomicAdd(&board[0], 1);
+    if (threadIdx.x == 0) tile = atomicAdd(&board[0].post, 1);
     __syncthreads();
     int warp = threadIdx.x / LANES, lane = threadIdx.x % LANES;
     unsigned first = tile * TILE + (warp * LOADS * LANES + lane) * 4;
@@ -105,7 +113,7 @@ void scan(const int *in, int *out, int n)
     int tiles = (n - 1) / TILE + 1;
     void *d_board;
     CUDA_CHECK(cudaGetSymbolAddress(&d_board, board));
-    CUDA_CHECK(cudaMemsetAsync(d_board, 0, (tiles + 1) * sizeof(Post)));
+    CUDA_CHECK(cudaMemsetAsync(d_board, 0, (tiles + 1) * sizeof(Slot)));
     scan_tiles<<<tiles, THREADS>>>(in, out, n);
     CUDA_CHECK(cudaGetLastError());
 }
