@@ -12,9 +12,12 @@ from .. import process
 from ..answers import Answer
 from ..backends.card import Card
 from ..backends.nvcc import Gpu
+from ..backends.opencl.devices import working_device
+from ..backends.opencl.stages import DROP_MARK, FLAGS
+from ..backends.stage import Command
 from ..building import build
 from ..context import Context
-from ..files import scratch_folder
+from ..files import COMMON, scratch_folder
 from ..labs import Lab
 from ..problems import NotGraded
 from ..terminal import printable
@@ -52,7 +55,11 @@ class Bench(Gpu):
 
     def shared_parts(self) -> list[str]:
         sources = [f"labs/{self.lab.name}/bench", *(f"common/bench/{name}" for name in SHARED)]
-        return [f"bench/{self.capability}/{source}.o" for source in sources]
+        objects = [f"bench/{self.capability}/{source}.o" for source in sources]
+        return [*objects, *self.extra_parts]
+
+    def require(self) -> None:
+        """Raises NotGraded if the machine lacks something besides the card."""
 
     def program(self, answer: Answer) -> Path:
         return build(self, answer).program
@@ -63,7 +70,7 @@ class Bench(Gpu):
         try:
             parts = helpers.need(*self.shared_parts(), f"labs/{self.lab.name}/cpu.o")
         except NotGraded as problem:
-            if missing := re.search(r"([\w/]+\.cu?h|\w+\.h): No such file", str(problem)):
+            if missing := re.search(r"([\w/]*cub[\w/]*\.(?:cuh|h)): No such file", str(problem)):
                 raise NotGraded(
                     f"The benchmark needs {missing[1]}, which this CUDA Toolkit lacks. "
                     "Install the whole toolkit, version 12.8 or later."
@@ -81,7 +88,7 @@ class Bench(Gpu):
 
     def measure(self, program: Path, role: str) -> list[Figure]:
         with self.turn(), scratch_folder() as folder:
-            ran = self.execute([program, role], folder, LIMITS, self.variables(program))
+            ran = self.execute([program, role], folder, LIMITS)
             if ran.exceeded:
                 raise Stopped(f"it passed the benchmark's limit on {ran.exceeded}")
             if ran.ok:
@@ -90,6 +97,32 @@ class Bench(Gpu):
                     return [Figure(**json.loads(line)) for line in lines]
         said = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise Stopped(f"it stopped: {printable(said) or f'status {ran.status}'}")
+
+
+class OpenCLBench(Bench):
+    """The answer's calls go straight to OpenCL, without the grader's recorder."""
+
+    extra_parts = ("common/opencl/devices.o",)
+    libraries = ("-lOpenCL",)
+
+    def require(self) -> None:
+        working_device(self.context, "gpu")
+
+    def reference(self) -> str:
+        return super().reference() + "-opencl"
+
+    def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
+        cc = self.context.helpers.cc
+        return [
+            DROP_MARK,
+            [cc, *FLAGS, "-O2", *includes, "-c", self.lab.files[0], "-o", "answer.o"],
+            [cc, "-c", COMMON / "opencl/kernel_source.S", "-o", "kernel.o"],
+            [*super().build_steps(parts, includes)[-1], "kernel.o"],
+        ]
+
+
+def bench_of(context: Context, lab: Lab, card: Card) -> Bench:
+    return (OpenCLBench if lab.is_opencl else Bench)(context, lab, card)
 
 
 def build_together(benches: list[Bench]) -> None:

@@ -22,7 +22,7 @@ class Table:
 
 
 def _figures(bench: Bench, version: Version) -> list[Figure]:
-    """None unless every problem came out right."""
+    """Empty unless every problem came out right."""
     if not version.answer:
         return []
     try:
@@ -41,6 +41,7 @@ def _figures(bench: Bench, version: Version) -> list[Figure]:
 
 def time_lab(bench: Bench, versions: list[Version]) -> list[Table]:
     """A version that turns out to be unfit is marked so."""
+    bench.require()
     with scratch_folder() as folder:
         program = bench.cpu_program(folder)
         try:

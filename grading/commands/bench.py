@@ -9,7 +9,7 @@ from .. import context as contexts
 from ..backends.card import Card, working_card
 from ..bench.chart import chart_svg, table_text
 from ..bench.counting import LEGEND, counts_text
-from ..bench.programs import Bench, build_together
+from ..bench.programs import Bench, bench_of, build_together
 from ..bench.timing import Table, time_lab
 from ..bench.versions import SOURCE, Version, versions_of, vet
 from ..context import Context, open_context, submission_folder
@@ -81,7 +81,7 @@ def main(options: Options) -> int:
     doing, failed = "checking and building", False
     with open_context(options) as context, Progress(lambda: doing) as progress:
         card = _find_card(context)
-        benches = {lab: Bench(context, lab, card) for lab in entrants} if card else {}
+        benches = {lab: bench_of(context, lab, card) for lab in entrants} if card else {}
         _prepare(context, entrants, benches)
         for lab, versions in entrants.items():
             doing = f"measuring {lab.name}"

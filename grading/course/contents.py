@@ -46,7 +46,8 @@ def _read(paths: Iterable[Path]) -> Contents:
 def _lab_contents(lab: Lab) -> Contents:
     """With the skeleton in the student's place. A file that the lab does not mention stays behind:
     it may be somebody's answer."""
-    own = [lab.folder / name for name in ("README.md", "lab.h", "cpu.c", "main.c", "lab.ini")]
+    names = ("README.md", "lab.h", "cpu.c", "main.c", "bench.cu", "lab.ini")
+    own = [lab.folder / name for name in names]
     mentions = b"".join(path.read_bytes() for path in own if path.is_file())
     mentioned = [path for path in lab.folder.glob("[!.]*.*") if path.name.encode() in mentions]
     contents = _read([*own, *mentioned, *(lab.skeleton / name for name in lab.files)])

@@ -23,6 +23,8 @@ FLAGS = [
     *("-std=gnu11", "-g", "-gdwarf-4", "-Wall", "-Wno-deprecated-declarations"),
     *("-Werror=implicit-function-declaration", "-MMD", "-MF", "answer.d"),
 ]
+# A byte-order mark is an error once anything stands before it.
+DROP_MARK = ["env", "LC_ALL=C", "sed", "-i", r"1s/^\xef\xbb\xbf//", "kernel.cl"]
 
 
 class OpenCL(Stage):
@@ -37,8 +39,7 @@ class OpenCL(Stage):
         cc = self.context.helpers.cc
         kernel = COMMON / "opencl/kernel_source.S"
         return [
-            # A byte-order mark is an error once anything stands before it.
-            ["env", "LC_ALL=C", "sed", "-i", r"1s/^\xef\xbb\xbf//", "kernel.cl"],
+            DROP_MARK,
             [cc, *FLAGS, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
             ["objcopy", f"--redefine-syms={renames}", "answer.o"],
             [cc, "-no-pie", "-o", "program", "answer.o", kernel, *linked, "-lOpenCL", "-lm"],

@@ -1,0 +1,203 @@
+"""make bench, as far as it goes without a card, and the tuned versions."""
+
+import shutil
+from pathlib import Path
+from unittest import mock
+from xml.etree import ElementTree
+
+from grading.answers import Answer
+from grading.backends.card import Card
+from grading.backends.simulator import simulator_steps
+from grading.bench.chart import chart_svg, table_text
+from grading.bench.programs import Bench, Figure, bench_of
+from grading.bench.timing import Table, time_lab
+from grading.bench.versions import SOURCE, Version, tuned_answer, vet
+from grading.context import Context
+from grading.files import COMMON, LABS
+from grading.grader import grade_answer
+from grading.labs import lab_names, load_lab
+from grading.problems import NotGraded
+
+from .support import WorkbookTest, add_tests, make, needs, skeleton, solution
+
+BENCHED = [name for name in lab_names() if (LABS / name / SOURCE).is_file()]
+LAB = "12-bandwidth"
+CARD = Card("a made-up card", 80, 0)
+
+ONE_A_THREAD = """#include "lab.h"
+__global__ void add(const float *a, const float *b, float *c, int n)
+{
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
+void add_fast(const float *a, const float *b, float *c, int n)
+{
+    add<<<(n + 255) / 256, 256>>>(a, b, c, n);
+}
+float time_add""" + solution(LAB).partition("float time_add")[2]
+
+
+def answer_of(source):
+    return Answer(LAB, {"lab.cu": source.encode()}, {"lab.cu": "lab.cu"})
+
+
+class BenchTest(WorkbookTest):
+    def context(self):
+        return Context("sim", 1, self.folder)
+
+
+class Tuned(BenchTest):
+    def passes(self, name):
+        lab = load_lab(name)
+        result = grade_answer(self.context(), lab, tuned_answer(lab))
+        self.skip_if_not_installed({"reason": result.reason})
+        self.assertEqual(result.status, "passed", result.findings or result.reason)
+        self.assertEqual([note for note in result.notes if "compiler warns" in note.message], [])
+
+
+add_tests(Tuned, Tuned.passes, ((name, name) for name in BENCHED))
+
+
+class WithoutCard(BenchTest):
+    def bench(self, source):
+        """In a workbook that, like a handout, has no solutions."""
+        root = self.copy_workbook()
+        shutil.rmtree(root / "solutions")
+        (root / "labs" / LAB / "lab.cu").write_text(source)
+        return make("bench", "LAB=12", "BACKEND=sim", root=root)
+
+    def test_counts_stand_in_for_times(self):
+        run = make("bench", "LAB=12", "BACKEND=sim", "SUBMISSION=solutions")
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertIn("Nothing is timed.", run.stdout)
+        self.assertRegex(run.stdout, r"solution +[1-9][\d,]* .*\n +tuned +[1-9]")
+        self.assertNotIn("GB/s", run.stdout)
+        self.assertNotIn("float4", run.stdout)
+
+    def test_a_slow_right_answer_is_counted_in_a_handout(self):
+        run = self.bench(ONE_A_THREAD)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        self.assertIn("c[i] = a[i] + b[i]", run.stdout)
+        self.assertIn("yours: it breaks a rule", run.stdout)
+        self.assertNotIn("tuned", run.stdout)
+
+    def test_a_missing_answer_fails_the_command(self):
+        run = make("bench", "LAB=12", "BACKEND=sim", f"SUBMISSION={self.folder}")
+        self.assertNotEqual(run.returncode, 0)
+        self.assertRegex(run.stdout, "yours: not counted: .*lab.cu is missing")
+
+    def test_a_lab_without_a_benchmark_is_refused(self):
+        run = make("bench", "LAB=02")
+        self.assertNotEqual(run.returncode, 0)
+        self.assertRegex(run.stderr, "02-block-1d has no benchmark.* 12 ")
+
+
+class Vetting(BenchTest):
+    def is_kept_from_the_card(self, subject):
+        source, words, at_fault = subject
+        version, lab = Version("yours", answer_of(source)), load_lab(LAB)
+        quick = type(lab)(**{**vars(lab), "seconds": 3, "cases": lab.cases[:2]})
+        card = mock.NonCallableMock(spec=[])  # any use of it is an error
+        vet(version, quick, self.context(), card)
+        self.assertIsNone(version.answer)
+        self.assertIn(words, version.remark)
+        self.assertEqual(version.at_fault, at_fault)
+
+
+add_tests(
+    Vetting,
+    Vetting.is_kept_from_the_card,
+    {
+        "skeleton": (skeleton(LAB), "still the skeleton", False),
+        "wrong": (ONE_A_THREAD.replace("] + b", "] - b"), "wrong-output", True),
+        "unbuilt": (ONE_A_THREAD.replace("b[i];", "b[i]"), "does not build", True),
+        "endless": (ONE_A_THREAD.replace("if (i", "while (i"), "timeout", True),
+    }.items(),
+)
+
+# A lab that copies 300 floats, with all its versions in one program.
+TINY_BENCHMARK = """#include "bench/measure.cu"
+#include "bench/arrays.cu"
+static float *in, *out, *expected;
+static int calls;
+static void library(void) { cudaMemcpy(expected, in, 1200, cudaMemcpyDefault); }
+static void version(void)
+{
+    const char *way = bench_on_cpu() ? "right" : getenv("WAY");
+    if (!strcmp(way, "leaves")) exit(0);
+    if (!strcmp(way, "fails")) CUDA_CHECK(cudaSetDevice(99));
+    if (!strcmp(way, "once") && calls++) return;
+    cudaMemcpy(out, in, strcmp(way, "short") ? 1200 : 1192, cudaMemcpyDefault);
+}
+static double fifty(void) { return 50; }
+static double a_microsecond(Call *call) { call(); return 1e-6; }
+void bench_lab(void)
+{
+    in = (float *)bench_input(300, FRACTIONS, FOR_VERSION);
+    out = (float *)bench_bytes(1200, FOR_VERSION);
+    expected = (float *)bench_bytes(1200, DEVICE);
+    Benchmark b = bench_problem("GB/s", 2400, "%d floats", 300);
+    b.version = version, b.library = library, b.library_name = "copy", b.seconds = a_microsecond;
+    b.output = out, b.expected = expected, b.count = 300, b.tolerance = 1e-6f;
+    b.ceiling = {"fifty", fifty};
+    bench_measure(&b);
+}
+"""
+
+
+class SimulatedBench(Bench):
+    """The simulator stands in for the card, and an answer is only the name of a way to behave."""
+
+    def cpu_program(self, folder):
+        (folder / "tiny.cu").write_text(TINY_BENCHMARK)
+        helpers = self.context.helpers
+        parts = helpers.need("rewrite", "libsim.a")
+        for step in simulator_steps(helpers, "tiny.cu", parts, [f"-I{COMMON}"]):
+            built = super().execute(step, folder, self.limits(self.lab.cases[-1]))
+            assert built.ok, built.text
+        self.way = "right"
+        return Path(shutil.copy(folder / "program", self.context.scratch))
+
+    def program(self, answer):
+        self.way = answer
+        return self.context.scratch / "program"
+
+    def execute(self, command, folder, limits):
+        return super().execute(command, folder, limits, {"WAY": self.way})
+
+
+class Measuring(BenchTest):
+    def test_only_right_versions_get_a_rate(self):
+        versions = [Version(way, way) for way in ("right", "short", "once", "leaves", "fails")]
+        [table] = time_lab(SimulatedBench(self.context(), load_lab(LAB), CARD), versions)
+        self.assertEqual(list(table.rates), ["right", "copy", "CPU"])
+        self.assertEqual((table.rates["right"], table.ceiling.rate), (2.4, 50))
+        self.assertEqual(table.baseline, "copy")
+        _, short, once, leaves, fails = (version.remark for version in versions)
+        self.assertEqual(short, "2 of 300 results are wrong, for 300 floats")
+        self.assertIn("300 of 300", once)
+        self.assertIn("left the program early", leaves)
+        self.assertIn("cudaErrorInvalidDevice", fails)
+
+    def test_table_and_chart(self):
+        ceiling = Figure("", "", "ceiling", "a plain copy", 4000, 0, 0)
+        rates = {"yours": 1000, "CUB": 2000, "CPU": 8}
+        table = Table(LAB, "a < b", "GB/s", rates, "CUB", ceiling, "fewer")
+        self.assertRegex(table_text(table), r"yours +1,000 +25% +0\.500  #{8}\n")
+        self.assertRegex(table_text(table), r"CPU +8\.00 +\(one core, fewer\)")
+        chart = ElementTree.fromstring(chart_svg([table], "R&D's card"))
+        _, yours, library, _ = (bar.get("width") for bar in chart.findall("{*}rect"))
+        self.assertEqual(2 * float(yours), float(library))
+
+    @needs("nvcc")
+    def test_benchmarks_link(self):
+        for name in ("07-narcissistic", "20-opencl-reduction"):
+            bench = bench_of(self.context(), load_lab(name), CARD)
+            (self.folder / name).mkdir()
+            try:
+                self.assertTrue(bench.cpu_program(self.folder / name).is_file())
+            except NotGraded as problem:
+                if "CL/cl.h" in str(problem) or "Toolkit lacks" in str(problem):
+                    self.skipTest(str(problem))
+                raise
+            self.assertTrue(bench.program(tuned_answer(bench.lab)).is_file())
