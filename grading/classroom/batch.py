@@ -138,7 +138,7 @@ def _verdict(context: Context, job: Job) -> Verdict:
     stages = stage_names(context, job.lab) if result.cases else []
     compiler, contained = _compiler(context, stages), bool(context.sandbox)
     conditions = Conditions(
-        context.seed, context.backend, stages, compiler, grader_key(), contained
+        context.seed, context.backend, stages, compiler, grader_key(job.lab), contained
     )
     return Verdict(job.key, result, lab_report(result, answer, ""), conditions)
 

@@ -34,19 +34,21 @@ def _contents(paths: Iterable[Path]) -> list[tuple[str, str]]:
 
 
 @functools.cache
-def grader_key() -> str:
+def _machinery_key() -> str:
     scripts = [path for pattern in JUDGES for path in (ROOT / "grading").glob(pattern)]
     return _digest(_contents([*COMMON.rglob("*"), *scripts]))
 
 
 @functools.cache
-def _lab_key(lab: Lab) -> str:
+def grader_key(lab: Lab) -> str:
+    """Of everything that judges this lab."""
     settings = {name: value for name, value in asdict(lab).items() if name not in ONLY_SHOWN}
     own = [*lab.folder.glob("*.h"), lab.folder / "main.c", lab.folder / "cpu.c"]
-    return _digest(settings, _contents([*own, *lab.folder.glob("*.cuh"), *lab.skeleton.glob("*")]))
+    own += [*lab.folder.glob("*.cuh"), *lab.skeleton.glob("*")]
+    return _digest(settings, _contents(own), _machinery_key())
 
 
 def verdict_key(submission: Path, lab: Lab, seed: int, backend: str) -> str:
     files = sorted((submission / lab.name).iterdir())
     sources = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
-    return _digest(sources, _lab_key(lab), seed, backend, grader_key())
+    return _digest(sources, seed, backend, grader_key(lab))

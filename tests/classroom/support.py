@@ -1,0 +1,60 @@
+"""Small classes for lab 02, the quickest to grade."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+
+from ..support import WorkbookTest, make, solution
+
+LAB = "02-block-1d"
+RIGHT = solution(LAB)
+UNGUARDED = RIGHT.replace("if (i < n) ", "")
+BROKEN = "this is not C\n"
+
+HEADERS = "arpa/inet errno fcntl signal stdio stdlib string sys/socket sys/stat unistd".split()
+
+
+def doing_first(statements):
+    """A right answer whose host code does something else before its launch."""
+    includes = "".join(f"#include <{header}.h>\n" for header in HEADERS)
+    return includes + RIGHT.replace("    add<<<", f"    {statements}\n    add<<<")
+
+
+class ClassTest(WorkbookTest):
+    def setUp(self):
+        super().setUp()
+        self.download = self.folder / "download"
+        self.reports = self.folder / "out put"
+
+    def need_sandbox(self):
+        trial = ["bwrap", "--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "true"]
+        works = shutil.which("bwrap") and not subprocess.run(trial, capture_output=True).returncode
+        if not works and not os.environ.get("CI"):
+            self.skipTest("bubblewrap cannot run here")
+
+    def hand_in(self, student, source, lab=LAB):
+        path = self.download / student / lab / "lab.cu"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(source, encoding="utf-8")
+        return path
+
+    def class_options(self, *more):
+        where = [f"CLASS={self.download}", f"REPORTS={self.reports}"]
+        return [*where, f"LAB={LAB}", "BACKEND=sim", *more]
+
+    def grade_class(self, *more, ok=True, **how):
+        run = make("grade", *self.class_options(*more), **how)
+        self.assertEqual(run.returncode == 0, ok, run.stdout + run.stderr)
+        self.assertNotIn("Traceback", run.stderr)
+        return run.stdout + run.stderr
+
+    def grades(self):
+        with (self.reports / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
+
+    def results(self):
+        """The first lab of each student."""
+        report = json.loads((self.reports / "results.json").read_bytes())
+        return {student["name"]: student["labs"][0] for student in report["students"]}

@@ -1,0 +1,153 @@
+"""A class that is graded in pieces ends as one that is graded at once."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+from grading import process
+from grading.classroom.batch import progress_line
+from grading.files import ROOT
+
+from ..support import make, skeleton
+from .support import BROKEN, LAB, RIGHT, UNGUARDED, ClassTest
+
+ANSWERS = {"ann": BROKEN, "bob": RIGHT, "cy": UNGUARDED, "di": skeleton(LAB), "ed": BROKEN + "!"}
+
+
+class Pieces(ClassTest):
+    def setUp(self):
+        super().setUp()
+        self.need_sandbox()
+        for student, source in ANSWERS.items():
+            self.hand_in(student, source)
+
+    def verdicts(self):
+        return {path: path.stat().st_ino for path in self.reports.glob(f"store/*/*/{LAB}.json")}
+
+    def stop_after_a_verdict(self, number):
+        before = len(self.verdicts())
+        with subprocess.Popen(
+            [sys.executable, "-B", "-m", "grading", "grade", *self.class_options()],
+            cwd=ROOT,
+            env=process.environment(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            # On one core, so that answers are left when the first is done.
+            preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+        ) as run:
+            while len(self.verdicts()) == before and run.poll() is None:
+                time.sleep(0.005)
+            run.send_signal(number)
+            return run.stderr.read().decode()
+
+    def outputs(self):
+        names = ["grades.csv", "junit.xml", "feedback/ann.txt", "feedback/cy.txt"]
+        return [(self.reports / name).read_bytes() for name in names]
+
+    def test_killed_and_resumed_and_sharded_equal_plain(self):
+        self.grade_class()
+        plain = self.outputs()
+        totals = [float(row["total"]) for row in self.grades().values()]
+        self.assertEqual([totals[0], totals[1], 0 < totals[2] < 10], [0, 10, True])
+
+        self.reports = self.folder / "killed"
+        self.stop_after_a_verdict(signal.SIGKILL)
+        self.assertIn("the same command resumes", self.stop_after_a_verdict(signal.SIGTERM))
+        kept = self.verdicts()
+        self.assertIn(len(kept), range(2, len(ANSWERS)))
+        self.assertIn(f"{len(kept)} unchanged", self.grade_class())
+        self.assertLessEqual(kept.items(), self.verdicts().items())
+        self.assertEqual(self.outputs(), plain)
+
+        # Shard 2 runs on a machine that shares no folder with the others.
+        self.reports = elsewhere = self.folder / "elsewhere"
+        self.grade_class("SHARD=2/3")
+        self.reports = self.folder / "sharded"
+        self.grade_class("SHARD=3/3")
+        early = make("merge", f"REPORTS={self.reports}")
+        self.assertNotEqual(early.returncode, 0)
+        self.assertIn("have not finished: 1/3, 2/3.", early.stdout)
+        self.assertEqual(self.grades()["bob"]["total"], "")
+        self.grade_class("SHARD=1/3")
+        shutil.copytree(elsewhere, self.reports, dirs_exist_ok=True)
+        self.assertEqual(make("merge", f"REPORTS={self.reports}").returncode, 0)
+        self.assertEqual(self.outputs(), plain)
+
+    def test_regrading(self):
+        def graded(*options, **how):
+            return int(re.search(r"(\d+) answers? to", self.grade_class(*options, **how))[1])
+
+        for student in ("bob", "cy"):
+            shutil.rmtree(self.download / student)
+        self.assertEqual(graded("SEED=77"), 3)
+        self.assertEqual(graded(), 0)
+
+        self.hand_in("ann", RIGHT)
+        self.hand_in("ed", RIGHT)
+        self.assertEqual(graded("STUDENT=ANN"), 1)
+        changes = (self.reports / "changes.txt").read_text()
+        self.assertEqual(changes, f"ann  {LAB}: failed -> passed 10\n")
+        self.assertEqual(self.results()["ann"]["seed"], 77)
+        self.assertEqual(self.grades()["ed"]["total"], "0")
+
+        self.assertEqual(graded("STUDENT=di", "REGRADE=1"), 1)
+        self.assertEqual(graded("STUDENT=di", "SEED=78"), 1)
+        (self.reports / f"store/students/di/{LAB}.json").write_text('{"format": 1, "ke')
+        self.assertEqual(graded("STUDENT=di"), 1)
+
+        shutil.rmtree(self.download / "ann")
+        self.assertIn("not in this download: ann", self.grade_class("LAB=03"))
+        self.assertEqual([self.grades()["ann"][lab] for lab in (LAB, "03-block-2d")], ["10", "0"])
+
+    def test_points_change_without_grading_but_cases_do_not(self):
+        for student in ("ann", "di", "ed"):
+            shutil.rmtree(self.download / student)
+        copy = self.copy_workbook()
+        ini = copy / "labs" / LAB / "lab.ini"
+        self.grade_class(root=copy)
+        cy = self.results()["cy"]
+        ini.write_text(re.sub(r"points = \d+", f"points = {cy['cases']}", ini.read_text()))
+        make("merge", f"REPORTS={self.reports}", root=copy, variables={"CXX": "absent"})
+        totals = [int(row["total"]) for row in self.grades().values()]
+        self.assertEqual(totals, [cy["cases"], cy["cases_passed"]])
+        self.assertIn("0 answers to grade", self.grade_class(root=copy))
+        ini.write_text(ini.read_text().replace("small =", "small =\n    n=2 threads=2", 1))
+        self.assertIn("not judged alike", self.grade_class("STUDENT=bob", root=copy))
+
+
+class Refusals(ClassTest):
+    def test_bad_options_are_named(self):
+        self.hand_in("ann", skeleton(LAB))
+        for option, words in (
+            ("SHARD=0/2", "i from 1 to n"),
+            ("SHARD=3", "i from 1 to n"),
+            ("STUDENT=zed", "names no student"),
+            ("REPORTS=", "needs REPORTS="),
+            ("CLASS=", "needs CLASS="),
+            (f"REPORTS={self.download}/out", "outside CLASS="),
+            (f"GRADEBOOK={self.reports}/gradebook.csv", "would be written over"),
+            ("SUBMISSION=solutions", "does not go with"),
+        ):
+            with self.subTest(option):
+                self.assertIn(words, self.grade_class("SANDBOX=off", option, ok=False))
+
+    def test_someone_elses_grades_are_not_written_over(self):
+        self.hand_in("ann", RIGHT)
+        self.reports.mkdir()
+        (self.reports / "grades.csv").write_text("mine")
+        self.assertIn("would be lost", self.grade_class(ok=False))
+        self.assertEqual((self.reports / "grades.csv").read_text(), "mine")
+
+    def test_a_later_format_is_not_guessed_at(self):
+        (self.reports / "store").mkdir(parents=True)
+        (self.reports / "store/class.json").write_text(json.dumps({"format": 2}))
+        self.assertIn("has format 2", make("merge", f"REPORTS={self.reports}").stderr)
+
+    def test_time_left(self):
+        line = progress_line(100, 400, 60, "answers")
+        self.assertEqual(line, "[#####...............] 100 of 400 answers, about 3 min left")
