@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -79,40 +80,51 @@ def compile_text(text, cxx=CXX):
         return compile_file(source, Path(folder, "program.o"), cxx)
 
 
-def line_of(addresses, program, source):
-    """The line of the first return address that lies in the source, or None."""
-    calls = [hex(int(str(address), 0) - 1) for address in addresses]
-    places = execute(["addr2line", "-i", "-e", program, *calls]).stdout.splitlines()
-    for place in places:
-        path, _, line = place.split(" (discriminator")[0].rpartition(":")
-        if Path(path).name == source.name and line.isdigit():
-            return int(line)
-    return None
+def source_lines(addresses, program, source):
+    """The line of each return address that lies in the source."""
+    calls = [hex(address - 1) for address in addresses]
+    places = execute(["addr2line", "-e", program, *calls]).stdout.splitlines() if calls else []
+    matches = (re.search(rf"(?:^|/){re.escape(source.name)}:(\d+)", place) for place in places)
+    return {address: int(match[1]) for address, match in zip(addresses, matches) if match}
 
 
 def read_findings(path, program, source):
-    records = [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
-    findings = [record for record in records if "kind" in record]
+    records = {}
+    for record in map(json.loads, path.read_text().splitlines() if path.exists() else []):
+        records.setdefault(record["number"], {}).update(record)
+    findings = list(records.values())
+    lines = source_lines([a for f in findings for a in f["site"] + f["other"]], program, source)
     for finding in findings:
-        finding["line"] = line_of(finding.get("site", []), program, source)
-        finding["other_line"] = line_of(finding.get("other", []), program, source)
+        for frames, key in (("site", "line"), ("other", "other_line")):
+            finding[key] = next((lines[a] for a in finding[frames] if a in lines), None)
     return findings
 
 
-def run_file(source, cxx=CXX, flags=(), env=None, sanitized=False):
-    """Builds and runs a stand-alone program. One that does not build fails the test."""
+def link(source, folder, cxx=CXX, flags=(), sanitized=False):
+    """Builds a stand-alone program in the folder. One that does not build fails the test."""
     library = build("libsim.a", SANITIZERS if sanitized else "")
+    object_file, program = Path(folder, "a.o"), Path(folder, "a")
+    step = compile_file(source, object_file, cxx, flags)
+    if step.status == 0:
+        command = [cxx, "-no-pie", object_file, library, "-lm", "-o", program]
+        step = execute(command + (SANITIZERS.split() if sanitized else []))
+    if step.status != 0:
+        raise AssertionError(f"{source} does not build:\n{step.stderr}")
+    return program
+
+
+def run_program(program, source, arguments=(), env=None):
+    findings = program.with_name("findings")
+    findings.unlink(missing_ok=True)
+    variables = {"LAB_FINDINGS": str(findings), **(env or {})}
+    outcome = execute([program, *arguments], variables, cwd=program.parent)
+    outcome.findings = read_findings(findings, program, Path(source))
+    return outcome
+
+
+def run_file(source, cxx=CXX, flags=(), env=None, sanitized=False):
     with tempfile.TemporaryDirectory() as folder:
-        object_file, program, findings = (Path(folder, name) for name in ("a.o", "a", "findings"))
-        step = compile_file(source, object_file, cxx, flags)
-        if step.status == 0:
-            link = [cxx, "-no-pie", object_file, library, "-lm", "-o", program]
-            step = execute(link + (SANITIZERS.split() if sanitized else []))
-        if step.status != 0:
-            raise AssertionError(f"{source} does not build:\n{step.stderr}")
-        outcome = execute([program], {"LAB_FINDINGS": str(findings), **(env or {})}, cwd=folder)
-        outcome.findings = read_findings(findings, program, Path(source))
-        return outcome
+        return run_program(link(source, folder, cxx, flags, sanitized), source, env=env)
 
 
 def run_text(text, **options):

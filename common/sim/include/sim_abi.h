@@ -1,7 +1,7 @@
 // The seam between a rewritten CUDA program (C++) and the simulator's runtime (C).
 //
-// The runtime finds a call's source line from the stack, so nothing here passes one, except
-// barriers, which are told apart by their position.
+// The runtime finds a call's source line from the stack. Only barriers pass one, since they are
+// told apart by their position.
 #ifndef SIM_ABI_H
 #define SIM_ABI_H
 
@@ -59,11 +59,28 @@ typedef struct {
 
 void *sim_variable(const SimVariable *variable);
 
-// ---- Working together ----
+// Names the memory whose address is about to be stored in `pointer`. `element_size` may be 0.
+void sim_name_allocation(const volatile void *pointer, const char *name, const char *element,
+                         size_t element_size);
+
+// Where the program indexes an array, as in `tile[y][x]`. A null name ends the table.
+typedef struct {
+    const char *name, *file;
+    unsigned line, first, last; // the columns of the name and of the last bracket
+    unsigned count;             // of indices
+} SimSubscript;
+
+extern const SimSubscript sim_subscripts[] __attribute__((weak));
+
+// ---- Working together. `caller` is the return address of the program's own call. ----
 
 // Waits for the block. Returns how many of its threads passed a true `predicate`, and stores how
 // many took part.
-unsigned sim_barrier(int predicate, unsigned *arrived, const char *file, int line);
+unsigned sim_barrier(int predicate, unsigned *arrived, const char *file, int line,
+                     const void *caller);
+
+// The running thread takes a `return;`.
+void sim_return_early(void);
 
 typedef struct {
     unsigned lanes;      // those that took part
@@ -73,10 +90,10 @@ typedef struct {
 // Waits for the lanes in `mask` that have not exited, and shows each what all offered. `operation`
 // names the intrinsic. Only __syncwarp orders memory.
 void sim_warp_meet(const char *operation, unsigned mask, uint64_t value, int orders_memory,
-                   SimWarp *warp);
+                   SimWarp *warp, const void *caller);
 // Checks that a shuffle's source lane took part.
-void sim_warp_source(const SimWarp *warp, unsigned lane);
-unsigned sim_active_mask(void);
+void sim_warp_source(const SimWarp *warp, unsigned lane, const void *caller);
+unsigned sim_active_mask(const void *caller);
 
 // Announces an atomic operation, which the caller then does in code that is not instrumented.
 // Returns the address to do it on. Where that could do harm, it ends the thread instead.

@@ -49,6 +49,11 @@ SIM_UNWATCHED constexpr bool on_device()
     return !__builtin_is_constant_evaluated() && sim_in_kernel();
 }
 
+SIM_UNWATCHED constexpr void return_early()
+{
+    if (!__builtin_is_constant_evaluated()) sim_return_early();
+}
+
 // ---- Launches ----
 
 SIM_UNWATCHED void configure(dim3 grid, dim3 block = 1, size_t shared_bytes = 0,
@@ -132,6 +137,23 @@ SIM_NAME_ELEMENT(unsigned, "unsigned int")
 SIM_NAME_ELEMENT(float, "float")
 SIM_NAME_ELEMENT(double, "double")
 #undef SIM_NAME_ELEMENT
+
+// A pointer to void, or to a type that is not defined, tells nothing of the elements.
+template <class Pointer, class = void> struct Target {
+    static constexpr const char *name = nullptr;
+    static constexpr size_t size = 0;
+};
+template <class Type>
+struct Target<Type *, decltype(void(sizeof(std::enable_if_t<std::is_object_v<Type>, Type>)))>
+    : Element<std::remove_cv_t<Type>> {
+};
+
+template <class Pointer> SIM_UNWATCHED Pointer *named(const char *name, Pointer *pointer)
+{
+    using Plain = Parameter<Pointer>;
+    sim_name_allocation((const void *)pointer, name, Target<Plain>::name, Target<Plain>::size);
+    return pointer;
+}
 
 // `Tag` is a type of the declaration's own, so each variable, in each instance of a template, gets
 // its memory once.

@@ -7,6 +7,8 @@
 
 #include "sim_language.h"
 
+#define SIM_CALLER __builtin_return_address(0)
+
 // ---- Barriers. Default arguments tell the runtime where each one stands. ----
 
 #define SIM_CALL_SITE const char *file = __builtin_FILE(), int line = __builtin_LINE()
@@ -14,24 +16,25 @@
 SIM_UNWATCHED void __syncthreads(SIM_CALL_SITE)
 {
     unsigned arrived;
-    sim_barrier(0, &arrived, file, line);
+    sim_barrier(0, &arrived, file, line, SIM_CALLER);
 }
 
 SIM_UNWATCHED int __syncthreads_count(int predicate, SIM_CALL_SITE)
 {
     unsigned arrived;
-    return (int)sim_barrier(predicate != 0, &arrived, file, line);
+    return (int)sim_barrier(predicate != 0, &arrived, file, line, SIM_CALLER);
 }
 
 SIM_UNWATCHED int __syncthreads_and(int predicate, SIM_CALL_SITE)
 {
-    unsigned arrived, agreed = sim_barrier(predicate != 0, &arrived, file, line);
+    unsigned arrived, agreed = sim_barrier(predicate != 0, &arrived, file, line, SIM_CALLER);
     return agreed == arrived;
 }
 
 SIM_UNWATCHED int __syncthreads_or(int predicate, SIM_CALL_SITE)
 {
-    return __syncthreads_count(predicate, file, line) != 0;
+    unsigned arrived;
+    return sim_barrier(predicate != 0, &arrived, file, line, SIM_CALLER) != 0;
 }
 
 #undef SIM_CALL_SITE
@@ -108,11 +111,12 @@ SIM_UNWATCHED unsigned lane_across(int flipped_bits, int width)
 }
 
 template <class Type>
-SIM_UNWATCHED Type shuffle(const char *name, unsigned mask, Type value, unsigned source)
+SIM_UNWATCHED Type shuffle(const char *name, unsigned mask, Type value, unsigned source,
+                           const void *caller)
 {
     SimWarp warp;
-    sim_warp_meet(name, mask, bits_of(value), 0, &warp);
-    sim_warp_source(&warp, source);
+    sim_warp_meet(name, mask, bits_of(value), 0, &warp, caller);
+    sim_warp_source(&warp, source, caller);
     mempcpy(&value, &warp.values[source], sizeof value);
     return value;
 }
@@ -121,10 +125,11 @@ struct Match {
     unsigned lanes, matching; // those that took part, and those of them that offered `wanted`
 };
 
-SIM_UNWATCHED Match match(const char *name, unsigned mask, uint64_t value, uint64_t wanted)
+SIM_UNWATCHED Match match(const char *name, unsigned mask, uint64_t value, uint64_t wanted,
+                          const void *caller)
 {
     SimWarp warp;
-    sim_warp_meet(name, mask, value, 0, &warp);
+    sim_warp_meet(name, mask, value, 0, &warp, caller);
     unsigned matching = 0;
     for (unsigned other = 0; other < 32; other++)
         if ((warp.lanes >> other & 1) && warp.values[other] == wanted) matching |= 1u << other;
@@ -136,32 +141,33 @@ SIM_UNWATCHED Match match(const char *name, unsigned mask, uint64_t value, uint6
 SIM_UNWATCHED void __syncwarp(unsigned mask = 0xffffffff)
 {
     SimWarp warp;
-    sim_warp_meet("__syncwarp", mask, 0, 1, &warp);
+    sim_warp_meet("__syncwarp", mask, 0, 1, &warp, SIM_CALLER);
 }
 
 SIM_UNWATCHED unsigned __activemask()
 {
-    return sim_active_mask();
+    return sim_active_mask(SIM_CALLER);
 }
 
 SIM_UNWATCHED unsigned __ballot_sync(unsigned mask, int predicate)
 {
-    return sim_cuda::match("__ballot_sync", mask, predicate != 0, 1).matching;
+    return sim_cuda::match("__ballot_sync", mask, predicate != 0, 1, SIM_CALLER).matching;
 }
 
 SIM_UNWATCHED int __any_sync(unsigned mask, int predicate)
 {
-    return sim_cuda::match("__any_sync", mask, predicate != 0, 1).matching != 0;
+    return sim_cuda::match("__any_sync", mask, predicate != 0, 1, SIM_CALLER).matching != 0;
 }
 
 SIM_UNWATCHED int __all_sync(unsigned mask, int predicate)
 {
-    return sim_cuda::match("__all_sync", mask, predicate != 0, 0).matching == 0;
+    return sim_cuda::match("__all_sync", mask, predicate != 0, 0, SIM_CALLER).matching == 0;
 }
 
 SIM_UNWATCHED int __uni_sync(unsigned mask, int predicate)
 {
-    return sim_cuda::match("__uni_sync", mask, predicate != 0, predicate == 0).matching == 0;
+    return sim_cuda::match("__uni_sync", mask, predicate != 0, predicate == 0, SIM_CALLER)
+               .matching == 0;
 }
 
 // These take any number; `+value` promotes a narrow one to int, as CUDA's overloads would.
@@ -170,7 +176,8 @@ SIM_UNWATCHED int __uni_sync(unsigned mask, int predicate)
     SIM_UNWATCHED auto name(unsigned mask, Type value, Where where, int width = 32)                \
         ->decltype(+value * 1)                                                                     \
     {                                                                                              \
-        return sim_cuda::shuffle(#name, mask, +value, sim_cuda::source_lane(where, width));        \
+        return sim_cuda::shuffle(#name, mask, +value, sim_cuda::source_lane(where, width),         \
+                                 SIM_CALLER);                                                      \
     }
 SIM_DEFINE_SHUFFLE(__shfl_sync, int, lane_at)
 SIM_DEFINE_SHUFFLE(__shfl_up_sync, unsigned, lane_below)
@@ -181,14 +188,14 @@ SIM_DEFINE_SHUFFLE(__shfl_xor_sync, int, lane_across)
 template <class Type> SIM_UNWATCHED unsigned __match_any_sync(unsigned mask, Type value)
 {
     uint64_t bits = sim_cuda::bits_of(+value);
-    return sim_cuda::match("__match_any_sync", mask, bits, bits).matching;
+    return sim_cuda::match("__match_any_sync", mask, bits, bits, SIM_CALLER).matching;
 }
 
 // Watched, since it writes to the caller's memory.
 template <class Type> unsigned __match_all_sync(unsigned mask, Type value, int *all_equal)
 {
     uint64_t bits = sim_cuda::bits_of(+value);
-    sim_cuda::Match match = sim_cuda::match("__match_all_sync", mask, bits, bits);
+    sim_cuda::Match match = sim_cuda::match("__match_all_sync", mask, bits, bits, SIM_CALLER);
     *all_equal = match.matching == match.lanes;
     return match.matching == match.lanes ? match.lanes : 0;
 }
@@ -197,7 +204,7 @@ template <class Type> unsigned __match_all_sync(unsigned mask, Type value, int *
     SIM_UNWATCHED Type name(unsigned mask, Type result)                                            \
     {                                                                                              \
         SimWarp warp;                                                                              \
-        sim_warp_meet(#name, mask, (unsigned)result, 0, &warp);                                    \
+        sim_warp_meet(#name, mask, (unsigned)result, 0, &warp, SIM_CALLER);                        \
         for (unsigned rest = warp.lanes & ~(1u << sim_cuda::lane()); rest; rest &= rest - 1) {     \
             Type next = (Type)warp.values[__builtin_ctz(rest)];                                    \
             result = combined;                                                                     \
@@ -214,5 +221,6 @@ SIM_DEFINE_REDUCTION(__reduce_and_sync, unsigned, (result & next))
 SIM_DEFINE_REDUCTION(__reduce_or_sync, unsigned, result | next)
 SIM_DEFINE_REDUCTION(__reduce_xor_sync, unsigned, result ^ next)
 #undef SIM_DEFINE_REDUCTION
+#undef SIM_CALLER
 
 #endif

@@ -52,16 +52,19 @@ static void forbid_variable_sizes(Token *body)
                   format("\n#pragma GCC diagnostic pop%s", line_marker(body->partner)));
 }
 
-// The hooks must know memory that a kernel gets with `new`, so it has to come from malloc.
-static void route_new_to_malloc(const Source *source)
+// A thread that returns may leave a barrier to the others. One that runs off the end has skipped
+// it.
+static void mark_early_returns(const Function *function)
 {
-    insert_after(source->end - 1, " void *operator new(size_t size) { return malloc(size); }"
-                                  " void operator delete(void *block) noexcept { free(block); }");
+    for (Token *at = function->body; at < function->end; at++) {
+        if (!is(at, "return") || !is(at + 1, ";") || at + 2 == function->body->partner) continue;
+        insert_before(at, "{ sim_cuda::return_early(); ");
+        insert_after(at + 1, "}");
+    }
 }
 
 static void rewrite(const Program *program)
 {
-    bool device_allocates = false;
     for (size_t i = 0; i < program->variable_count; i++)
         rewrite_file_variable(program->variables[i]);
     for (size_t i = 0; i < program->function_count; i++) {
@@ -70,13 +73,12 @@ static void rewrite(const Program *program)
         if (!function->body) continue;
         check_spaces(program, function);
         rewrite_local_variables(function);
+        name_allocations(function);
         if (is_device_code(function)) forbid_variable_sizes(function->body);
-        if (function->meaning != HOST_FUNCTION && find_within(function->body, function->end, "new"))
-            device_allocates = true;
+        if (is_device_code(function)) mark_early_returns(function);
     }
     rewrite_launches(&program->source);
     erase_qualifiers(&program->source);
-    if (device_allocates) route_new_to_malloc(&program->source);
 }
 
 int main(int count, char **arguments)
@@ -92,6 +94,7 @@ int main(int count, char **arguments)
     }
     rewrite(&program);
     write_edited(&program.source, stdout);
+    if (program.source.balanced) write_subscripts(&program.source, stdout);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("rewrite");
         return 2;

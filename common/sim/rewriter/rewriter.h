@@ -15,6 +15,12 @@ void report_launch_syntax(const Token *token);
 void rewrite_file_variable(Declaration declaration);
 void rewrite_local_variables(const Function *function);
 
+// allocations.c: gives what cudaMalloc and its kin allocate the name of its pointer.
+void name_allocations(const Function *function);
+
+// subscripts.c: writes the table of the places where arrays are indexed.
+void write_subscripts(const Source *source, FILE *output);
+
 // spaces.c: holds host code and device code each to what it may use.
 void check_spaces(const Program *program, const Function *function);
 

@@ -2,11 +2,36 @@
 #include "contents.h"
 #include "device.h"
 #include "errors.h"
+#include "sim_abi.h"
 #include "streams.h"
 #include "transfers.h"
 
 enum { PITCH_ALIGNMENT = 512 };
 #define MOST_HOST_BYTES ((size_t)64 << 30)
+
+static struct {
+    const volatile void *pointer;
+    const char *name, *element;
+    size_t element_size;
+} next;
+
+void sim_name_allocation(const volatile void *pointer, const char *name, const char *element,
+                         size_t element_size)
+{
+    next.pointer = pointer;
+    next.name = name;
+    next.element = element;
+    next.element_size = element_size;
+}
+
+static void take_name(Region *region, void *const *pointer)
+{
+    if (next.pointer != (const void *)pointer) return;
+    next.pointer = NULL;
+    region->name = next.name;
+    region->element = next.element;
+    region->element_size = next.element_size;
+}
 
 static size_t free_device_bytes(void)
 {
@@ -30,6 +55,7 @@ static cudaError_t allocate(void **pointer, size_t size, MemoryKind kind, const 
                         "%s asks for %zu bytes, which is more than there is", call, size);
     Region *region = region_new(kind, OWNER_PROGRAM, size);
     region->made = site_here();
+    take_name(region, pointer);
     if (region_host_visible(region)) contents_poison(region);
     *pointer = region->start;
     return cudaSuccess;

@@ -8,6 +8,21 @@
 
 enum { NULL_PAGES = 0x400000 }; // a program is loaded above these
 
+enum { ADDRESS_BITS = 48 };
+
+// Whether the kernel is told a number of elements that is the array's size in bytes.
+static bool lacks_sizeof(const Region *region, const Access *access)
+{
+    if (region->owner != OWNER_PROGRAM || element_count(region, access->size) == region->size)
+        return false;
+    for (size_t at = 0; at + sizeof(uint32_t) <= sim_grid.arguments_size; at += sizeof(uint32_t)) {
+        uint32_t argument;
+        memcpy(&argument, (const char *)sim_grid.arguments + at, sizeof argument);
+        if (argument == region->size) return true;
+    }
+    return false;
+}
+
 static void advise_past_end(Finding *finding, const Region *region, const Access *access)
 {
     unsigned long long count = element_count(region, access->size);
@@ -23,6 +38,9 @@ static void advise_past_end(Finding *finding, const Region *region, const Access
             "Each block has its own copy of a shared array, so index it by the place within the "
             "block. Is it large enough for a block of %u threads?",
             sim_block.size);
+    else if (lacks_sizeof(region, access))
+        say(finding->advice,
+            "Sizes are in bytes: was the number of elements multiplied by sizeof?");
     else if (threads > count && own >= count)
         say(finding->advice,
             "The launch has %llu threads for %llu element%s: what should the spare ones do?",
@@ -83,8 +101,7 @@ static void describe_host_memory(Finding *finding, const Access *access)
     if (array)
         say(finding->message, "%s", describe_element(array, access->address, access->size).text);
     else
-        say(finding->message, "address %p, which is not device memory",
-            (const void *)access->address);
+        say(finding->message, "host memory");
     say(finding->advice, "A kernel cannot use the host's memory. Give it a pointer from "
                          "cudaMalloc, and copy the data there with cudaMemcpy.");
 }
@@ -99,6 +116,10 @@ void bad_access_outside(const Access *access)
         say(finding->message, "through a null pointer");
         say(finding->advice, "Did cudaMalloc set this pointer, and did it succeed? It takes the "
                              "pointer's address, as in cudaMalloc(&d_a, bytes).");
+    } else if ((uintptr_t)access->address >> ADDRESS_BITS) {
+        say(finding->message, "through a pointer that holds junk");
+        say(finding->advice, "Did cudaMalloc set this pointer? It takes the pointer's address, as "
+                             "in cudaMalloc(&d_a, bytes).");
     } else if (local) {
         say(finding->message, "local memory that is not its own");
         say(finding->advice, "A thread's local variables are private. Check the index, or keep "

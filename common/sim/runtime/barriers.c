@@ -11,7 +11,7 @@ static unsigned votes, released_votes, released_count;
 
 // Left for the first thread that wakes to look into, since that takes its own stack.
 static const Thread *elsewhere;
-static bool some_ended_after_work;
+static bool some_ended;
 
 void barrier_release(void)
 {
@@ -21,7 +21,7 @@ void barrier_release(void)
     votes = released_count = 0;
     for (Thread *thread = sim_block.threads; thread < end; thread++) {
         if (thread->state != THREAD_AT_BARRIER) {
-            some_ended_after_work |= thread->last_code != NULL;
+            some_ended |= !thread->accounted_for;
             continue;
         }
         if (!first) first = thread;
@@ -50,12 +50,16 @@ static void report_different_barriers(const void *code)
     say(finding->advice, "%s", all_or_none);
 }
 
-// Whether a thread worked at a point past the barrier without having stopped there. Unoptimised
-// code is laid out in the order of its source, so within one function addresses tell. A thread that
-// has passed this barrier or a later one before is leaving a loop, which is an early return.
-static bool went_round(const Thread *thread, const Site *barrier)
+void sim_return_early(void)
 {
-    if (thread->barrier_code && thread->barrier_code >= barrier->frames[0]) return false;
+    if (sim_thread) sim_thread->returned = true;
+}
+
+// Whether a thread worked at a point past the barrier. Unoptimised code is laid out in the order of
+// its source, so within one function addresses tell.
+static bool went_past(const Thread *thread, const Site *barrier)
+{
+    if (!thread->last_code) return false;
     void *function = _Unwind_FindEnclosingFunction((void *)thread->last_code);
     for (int i = 0; i < SITE_FRAMES && barrier->frames[i]; i++)
         if (_Unwind_FindEnclosingFunction((void *)barrier->frames[i]) == function)
@@ -63,28 +67,39 @@ static bool went_round(const Thread *thread, const Site *barrier)
     return false;
 }
 
-static void report_going_round(const Thread *thread, const void *code)
+// A thread may return before a barrier. Once it has passed one it may be in a loop, where addresses
+// do not tell what came before.
+static bool went_round(const Thread *thread, const Site *barrier)
 {
-    Finding *finding = mistake_in(MISTAKE_BARRIER, code);
+    return !thread->returned || (!thread->passed_barrier && went_past(thread, barrier));
+}
+
+static void report_going_round(const Thread *thread, const Site *barrier)
+{
+    Finding *finding = mistake_in(MISTAKE_BARRIER, barrier->frames[0]);
     if (!finding) return;
     finding->other = (Site){{thread->last_code}};
-    say(finding->message,
-        "only %u of the block's %u threads reach this barrier: %s skips it and works on at {other}",
+    say(finding->message, "only %u of the block's %u threads reach this barrier: %s skips it",
         released_count, sim_block.size, describe_thread(thread_identity(thread)).text);
+    if (went_past(thread, barrier)) say(finding->message, " and works on at {other}");
     say(finding->advice, "%s", all_or_none);
 }
 
+// Unwinding is slow, so the site is looked up only for a thread that may have gone round.
 static void check_ended_threads(const void *code)
 {
-    Site barrier = site_from(code);
+    Site barrier = {0};
     const void *cleared = NULL;
     for (Thread *thread = sim_block.threads; thread < sim_block.threads + sim_block.size;
          thread++) {
-        if (thread->state != THREAD_ENDED || !thread->last_code) continue;
-        if (thread->last_code != cleared && went_round(thread, &barrier))
-            report_going_round(thread, code);
-        cleared = thread->last_code;
-        thread->last_code = NULL;
+        if (thread->state != THREAD_ENDED || thread->accounted_for) continue;
+        thread->accounted_for = true;
+        if (thread->returned && (!thread->last_code || thread->last_code == cleared)) continue;
+        if (!barrier.frames[0]) barrier = site_from(code);
+        if (went_round(thread, &barrier))
+            report_going_round(thread, &barrier);
+        else
+            cleared = thread->last_code;
     }
 }
 
@@ -92,24 +107,24 @@ static void check_release(const void *code)
 {
     if (!sim_grid.damaged) {
         if (elsewhere) report_different_barriers(code);
-        if (some_ended_after_work) check_ended_threads(code);
+        if (some_ended) check_ended_threads(code);
     }
     elsewhere = NULL;
-    some_ended_after_work = false;
+    some_ended = false;
 }
 
-unsigned sim_barrier(int predicate, unsigned *arrived, const char *file, int line)
+unsigned sim_barrier(int predicate, unsigned *arrived, const char *file, int line, const void *code)
 {
     Thread *thread = sim_thread;
     if (!thread) sim_unsupported("__syncthreads in host code, which nvcc rejects too");
-    const void *code = __builtin_return_address(0);
     thread->wait_code = code;
     thread->wait_name = file;
     thread->wait_detail = (unsigned)line;
     votes += predicate != 0;
     thread_wait(THREAD_AT_BARRIER);
-    if (elsewhere || some_ended_after_work) check_release(code);
-    thread->barrier_code = code;
+    if (elsewhere || some_ended) check_release(code);
+    thread->passed_barrier = true;
+    thread->returned = false;
     thread->last_code = NULL;
     if (arrived) *arrived = released_count;
     return released_votes;

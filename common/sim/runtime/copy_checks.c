@@ -56,7 +56,7 @@ static cudaError_t fail_freed(const End *end, const char *role)
         describe_freeing(finding, end->region);
         mistakes_send();
     }
-    return sim_fail(cudaErrorInvalidValue, NULL, "so the call fails");
+    return errors_set(cudaErrorInvalidValue);
 }
 
 static cudaError_t check_pointer(const End *end, const char *role)

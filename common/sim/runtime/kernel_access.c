@@ -6,6 +6,7 @@
 #include "errors.h"
 #include "launch.h"
 #include "races.h"
+#include "repeats.h"
 #include "tracing.h"
 #include "transfers.h"
 #include "variables.h"
@@ -92,6 +93,7 @@ void kernel_access(const Access *access)
         region = region_find(access->address);
         if (!region) bad_access_outside(access);
     }
+    if (access->action != ACCESS_READ) repeats_settle();
     if (region->admitted != sim_grid.tick) admit(region, access);
     if (!region_holds(region, access->address, access->size)) {
         if (sim_accesses_heard) tracing_access(region, access, false);

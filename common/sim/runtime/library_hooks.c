@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "access.h"
-#include "device.h"
 #include "printing.h"
 
 #define CALLER __builtin_return_address(0)
@@ -85,92 +84,4 @@ _Noreturn void sim_hook___assert_fail(const char *condition, const char *file, u
     if (sim_thread) thread_stop(cudaErrorAssert);
     fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
     mistakes_exit();
-}
-
-// ---- Allocating ----
-
-static size_t device_heap_used;
-
-static void *device_malloc(size_t size, const void *code)
-{
-    size_t limit = device_heap_limit();
-    if (size > limit || device_heap_used > limit - size) return NULL;
-    device_heap_used += size;
-    Region *region = region_new(MEMORY_DEVICE, OWNER_KERNEL, size);
-    region->made = (Site){{code}};
-    return region->start;
-}
-
-static void report_bad_free(const Region *region, const void *code)
-{
-    Finding *finding = mistake_in(MISTAKE_WRONG_MEMORY, code);
-    if (!finding) return;
-    say(finding->message, "%s calls free on ", describe_actor().text);
-    if (region && region->freed) {
-        finding->other = region->freed_at;
-        say(finding->message, "memory that was freed already, at {other}");
-    } else {
-        say(finding->message, "memory that is not from %s malloc",
-            sim_thread ? "a kernel's" : "its");
-        say(finding->advice,
-            "Each way to allocate has its own way to free: cudaFree for cudaMalloc "
-            "and cudaMallocManaged, cudaFreeHost for cudaMallocHost.");
-    }
-}
-
-static void device_free(void *pointer, const void *code)
-{
-    Region *region = region_near(pointer);
-    if (!region || region->freed || region->owner != OWNER_KERNEL || region->start != pointer) {
-        report_bad_free(region, code);
-        thread_stop(cudaErrorIllegalAddress);
-    }
-    device_heap_used -= region->size;
-    region_free(region, (Site){{code}});
-}
-
-// Says that the host is done with a block, which must not be the simulator's.
-static void release_host_block(void *pointer, const void *code)
-{
-    if (region_near(pointer)) {
-        report_bad_free(region_near(pointer), code);
-        mistakes_exit();
-    }
-    host_remove_block(pointer);
-}
-
-void *sim_hook_malloc(size_t size)
-{
-    if (sim_thread) return device_malloc(size, CALLER);
-    void *block = malloc(size);
-    host_add_block(block, size, CALLER);
-    return block;
-}
-
-void *sim_hook_calloc(size_t count, size_t size)
-{
-    if (sim_thread) sim_unsupported("calloc in a kernel, which nvcc rejects too");
-    void *block = calloc(count, size);
-    host_add_block(block, count * size, CALLER);
-    return block;
-}
-
-void *sim_hook_realloc(void *pointer, size_t size)
-{
-    if (sim_thread) sim_unsupported("realloc in a kernel, which nvcc rejects too");
-    release_host_block(pointer, CALLER);
-    void *block = realloc(pointer, size);
-    host_add_block(block, size, CALLER);
-    return block;
-}
-
-void sim_hook_free(void *pointer)
-{
-    if (!pointer) return;
-    if (sim_thread) {
-        device_free(pointer, CALLER);
-        return;
-    }
-    release_host_block(pointer, CALLER);
-    free(pointer);
 }

@@ -42,7 +42,9 @@ void lifetime_report_leaks(void)
     {
         Finding *finding = leaks(region) ? mistake_at(MISTAKE_LEAK, region->made) : NULL;
         if (!finding) continue;
-        say(finding->message, "the %zu bytes allocated here are never freed", region->size);
+        say(finding->message, "the %zu bytes ", region->size);
+        if (region->name) say(finding->message, "of %s, ", region->name);
+        say(finding->message, "allocated here%s are never freed", region->name ? "," : "");
         say(finding->advice, "Release them with %s, on every way out of the function.",
             way_to_free(region));
     }

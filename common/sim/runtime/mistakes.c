@@ -27,9 +27,6 @@ typedef struct {
     Finding finding;
 } Mistake;
 
-// Nobody reads more than this many of a kind, and no kind may crowd out another.
-enum { MOST_OF_A_KIND = 24 };
-
 static Mistake mistakes[MISTAKE_KINDS][MOST_OF_A_KIND];
 static int counts[MISTAKE_KINDS];
 static bool any_held;

@@ -25,6 +25,9 @@ typedef enum {
     MISTAKE_KINDS
 } MistakeKind;
 
+// Nobody reads more than this many of a kind, and no kind may crowd out another.
+enum { MOST_OF_A_KIND = 24 };
+
 // Each returns a finding to fill in with `say`, or null when the mistake is known already. `code`
 // is a return address that is on the stack now.
 Finding *mistake_in(MistakeKind kind, const void *code);

@@ -1,6 +1,7 @@
 #include "races.h"
 
 #include "mistakes.h"
+#include "repeats.h"
 #include "storage.h"
 #include "tracing.h"
 #include "warps.h"
@@ -13,6 +14,9 @@ bool races_ordered_slowly(Record earlier)
     Tick tick = record_tick(earlier);
     if (tick < sim_grid.tick) return timeline_precedes_current(tick);
     if (tick >= sim_block.tick && warps_ordered(record_thread(earlier), tick)) return true;
+    // Whoever draws the last ticket comes after all the others, and may reset the counter.
+    if (sim_fenced && record_manner(earlier) == MANNER_ATOMIC && tick <= sim_thread->acquired)
+        return true;
     return sim_fenced && handover_ordered(earlier);
 }
 
@@ -69,11 +73,21 @@ static const char *advice_within_block(Side earlier, Side now)
         return "The threads of a warp need not run in step, even on volatile memory. Put "
                "__syncwarp() between one's write and another's read, or use a shuffle.";
     return "Threads run in no fixed order. If one needs what another writes, or must read before "
-           "another overwrites, put __syncthreads() between the two accesses. If several add to "
-           "one element, use an atomic.";
+           "another overwrites, put __syncthreads() between the two accesses.";
 }
 
-static const char *advice_for(Side earlier, Side now)
+// Whether the earlier thread made this same read, just before its write.
+static bool is_update(const Region *region, const Access *access, Side earlier, Side now)
+{
+    const Record *reads = region->shadow.planes[PLANE_READ];
+    if (!reads || !earlier.writes || now.writes || is_atomic(earlier)) return false;
+    Record read = reads[region_offset(region, access->address) >> region->shadow.shift];
+    return record_thread(read) == record_thread(earlier.record) &&
+           record_tick(read) == record_tick(earlier.record) &&
+           record_code(read) == record_code(now.record);
+}
+
+static const char *advice_for(const Region *region, const Access *access, Side earlier, Side now)
 {
     Tick tick = record_tick(earlier.record);
     if (tick < sim_grid.tick)
@@ -84,6 +98,12 @@ static const char *advice_for(Side earlier, Side now)
     if (earlier.writes && now.writes && record_code(earlier.record) == record_code(now.record))
         return "Two threads write the same element, in no fixed order. Does each thread work out "
                "an index of its own? If they must share the element, use an atomic.";
+    if (is_update(region, access, earlier, now))
+        return "Both read the element, change it and write it back, so one's change can be lost. "
+               "Give each thread an element of its own, or use an atomic such as atomicAdd.";
+    if (tick < sim_block.tick && !now.writes && !is_atomic(earlier) && sim_thread->polls > 0)
+        return "Blocks run in no fixed order. To hand data to another block, write it, call "
+               "__threadfence(), and only then set the flag or count with an atomic.";
     if (tick < sim_block.tick)
         return "Blocks run in no fixed order, and __syncthreads() does not reach across them. Does "
                "each thread have elements of its own? If blocks must share one, use atomics for "
@@ -97,13 +117,36 @@ static const char *action_of(Side side)
     return describe_action(side.writes ? ACCESS_WRITE : ACCESS_READ);
 }
 
-void races_conflict(const Region *region, const Access *access, Record record, Plane plane)
+static Side side_of(const Access *access)
 {
-    Side earlier = {record, plane != PLANE_READ && plane != PLANE_SECOND_READ};
-    Side now = {record_new(sim_thread->index, access->manner, access->code),
-                access->action != ACCESS_READ};
-    if (may_overlap(earlier, now)) return;
-    Finding *finding = mistake_in(MISTAKE_RACE, access->code);
+    return (Side){record_new(sim_thread->index, access->manner, access->code),
+                  access->action != ACCESS_READ};
+}
+
+// Two places that race are one mistake, whichever comes first. Returns the one that stands for it.
+static const void *place_of_race(const void *code, Record earlier)
+{
+    static struct {
+        const void *code, *rounded, *other;
+    } pairs[MOST_OF_A_KIND];
+    static int count;
+    const void *rounded = record_code(record_new(0, MANNER_PLAIN, code));
+    for (int i = 0; i < count; i++) {
+        if (pairs[i].code == code) return code;
+        if (pairs[i].rounded == record_code(earlier) && pairs[i].other == rounded)
+            return pairs[i].code;
+    }
+    if (count == MOST_OF_A_KIND) return code;
+    pairs[count].rounded = rounded;
+    pairs[count].other = record_code(earlier);
+    return pairs[count++].code = code;
+}
+
+void races_report(const Region *region, const Access *access, Record record, bool wrote,
+                  const char *advice)
+{
+    Side earlier = {record, wrote};
+    Finding *finding = mistake_in(MISTAKE_RACE, place_of_race(access->code, record));
     if (!finding) return;
     TraceThread other = tracing_author(record);
     finding->other = (Site){{record_code(record)}};
@@ -112,7 +155,19 @@ void races_conflict(const Region *region, const Access *access, Record record, P
     if (other.launch != sim_grid.number)
         say(finding->message, " of the kernel %s", trace_launch(other.launch)->kernel);
     say(finding->message, " %s it at {other}, with nothing to order the two", action_of(earlier));
-    say(finding->advice, "%s", advice_for(earlier, now));
+    say(finding->advice, "%s",
+        advice ? advice : advice_for(region, access, earlier, side_of(access)));
+}
+
+void races_conflict(const Region *region, const Access *access, Record record, Plane plane)
+{
+    Side earlier = {record, plane != PLANE_READ && plane != PLANE_SECOND_READ};
+    if (may_overlap(earlier, side_of(access))) return;
+    if (access->action == ACCESS_WRITE && !is_atomic(earlier)) {
+        if (plane == PLANE_WRITE && repeats_hold(region, access, record)) return;
+        if (!earlier.writes && repeats_cover(record)) return;
+    }
+    races_report(region, access, record, earlier.writes, NULL);
 }
 
 void races_check_hidden(const Region *region, const Access *access, size_t cell)

@@ -12,6 +12,10 @@
 bool races_ordered_slowly(Record earlier);
 // Reports two unordered accesses, unless they are of a sort that may overlap.
 void races_conflict(const Region *region, const Access *access, Record earlier, Plane plane);
+// `advice` may be null, for the usual.
+void races_report(const Region *region, const Access *access, Record earlier, bool wrote,
+                  const char *advice);
+
 // Checks a cell's rarer planes.
 void races_check_hidden(const Region *region, const Access *access, size_t cell);
 // Keeps what an atomic or volatile write is about to replace, if a later access could race with it.

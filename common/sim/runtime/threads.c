@@ -3,6 +3,7 @@
 #include "barriers.h"
 #include "errors.h"
 #include "mistakes.h"
+#include "repeats.h"
 #include "tracing.h"
 #include "warps.h"
 
@@ -49,7 +50,8 @@ static Thread *begin_thread(void)
     thread->state = THREAD_READY;
     thread->steps = 0;
     thread->acquired = thread->warp_sync = 0;
-    thread->last_code = thread->last_read = thread->barrier_code = NULL;
+    thread->last_code = thread->last_read = NULL;
+    thread->returned = thread->passed_barrier = thread->accounted_for = false;
     thread->polls = 0;
     return thread;
 }
@@ -122,6 +124,7 @@ static Fiber *enter(Thread *thread)
 void thread_wait(ThreadState state)
 {
     Thread *thread = sim_thread;
+    repeats_settle();
     charge_steps(thread);
     thread->state = state;
     waiting[state]++;
@@ -134,6 +137,7 @@ static Fiber *end_thread(Thread *thread)
 {
     Fiber *fiber = thread->fiber;
     TraceLaunch *trace = sim_grid.trace;
+    repeats_settle();
     charge_steps(thread);
     trace->steps += thread->steps;
     if (thread->steps > trace->busiest_steps) trace->busiest_steps = thread->steps;
@@ -170,6 +174,7 @@ void thread_stop(cudaError_t fault)
 
 void threads_abandon(void)
 {
+    repeats_settle();
     for (Thread *thread = sim_block.threads; thread < sim_block.threads + sim_block.size;
          thread++) {
         if (thread->fiber) fiber_release(thread->fiber);

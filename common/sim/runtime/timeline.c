@@ -47,10 +47,12 @@ static Tick newest_of(int stream)
     return streams[stream].clock.known[stream];
 }
 
-// A closed stream keeps its place in the clocks until the host has waited for its work.
+// A closed stream keeps its place in the clocks until the host has waited for its work. The
+// first few are never used again, so that a stale handle is noticed.
 Stream *timeline_open_stream(StreamKind kind, int device)
 {
-    int i = 0;
+    enum { NEVER_REUSED = 32 };
+    int i = stream_count < NEVER_REUSED ? stream_count : NEVER_REUSED;
     while (i < stream_count && (streams[i].open || host_clock.known[i] < newest_of(i))) i++;
     if (i == MAX_STREAMS) sim_unsupported("more than 1024 streams at once");
     if (i == stream_count) stream_count++;

@@ -4,14 +4,10 @@
 // Where the runtime is itself built with -fsanitize=undefined, its own checks come here too.
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler's names
 #include "bad_access.h"
+#include "bad_index.h"
 #include "threads.h"
 
 // The layouts that gcc and clang share.
-typedef struct {
-    const char *file;
-    uint32_t line, column;
-} SourcePlace;
-
 typedef struct {
     uint16_t kind, details; // for an integer: whether it is signed, then log2 of its bits
     char name[];
@@ -44,20 +40,8 @@ static long long integer_value(const TypeDescription *type, uintptr_t raw)
 
 void __ubsan_handle_out_of_bounds(const BoundsCheck *check, uintptr_t raw_index)
 {
-    Finding *finding = mistake_in(MISTAKE_OUT_OF_BOUNDS, __builtin_return_address(0));
-    if (!finding) stop();
-    long long index = integer_value(check->index, raw_index);
-    say(finding->message, "%s uses index %lld in an array of type %s", describe_actor().text, index,
-        check->array->name);
-    if (index > INT32_MAX && index <= UINT32_MAX)
-        say(finding->advice, "That is %lld as an unsigned number. ", index - UINT32_MAX - 1);
-    say(finding->advice, "Each index must be at least 0, and less than the length in its own pair "
-                         "of brackets.");
-    if (sim_thread)
-        say(finding->advice,
-            " A shared array belongs to one block, here of %u threads: is it large enough, and "
-            "indexed by the place within the block?",
-            sim_block.size);
+    bad_index_report(check->place, check->array->name, integer_value(check->index, raw_index),
+                     __builtin_return_address(0));
     stop();
 }
 

@@ -20,7 +20,7 @@ static Warp warps[MAX_THREADS / WARP];
 static const Thread *stuck;
 
 #define FOR_LANES(lane, mask)                                                                      \
-    for (uint32_t rest = (mask), lane; rest && (lane = (uint32_t)__builtin_ctz(rest), true);       \
+    for (uint32_t rest = (mask), lane; rest && ((lane) = (uint32_t)__builtin_ctz(rest), true);     \
          rest &= rest - 1)
 
 static Thread *first_lane(const Thread *thread)
@@ -141,9 +141,8 @@ static Thread *calling_thread(const void *code)
 }
 
 void sim_warp_meet(const char *operation, unsigned mask, uint64_t value, int orders_memory,
-                   SimWarp *answer)
+                   SimWarp *answer, const void *code)
 {
-    const void *code = __builtin_return_address(0);
     Thread *thread = calling_thread(code);
     Warp *warp = &warps[thread->index / WARP];
     unsigned lane = thread->index % WARP;
@@ -159,10 +158,10 @@ void sim_warp_meet(const char *operation, unsigned mask, uint64_t value, int ord
 }
 
 // Right code may fetch such a value and then ignore it, so this fails nothing by itself.
-void sim_warp_source(const SimWarp *warp, unsigned lane)
+void sim_warp_source(const SimWarp *warp, unsigned lane, const void *code)
 {
     if (warp->lanes >> lane % WARP & 1 || sim_grid.damaged) return;
-    Finding *finding = mistake_in(MISTAKE_NOTE, __builtin_return_address(0));
+    Finding *finding = mistake_in(MISTAKE_NOTE, code);
     if (!finding) return;
     say(finding->message, "%s takes a value from lane %u, which has no part in the shuffle",
         describe_actor().text, lane);
@@ -171,9 +170,9 @@ void sim_warp_source(const SimWarp *warp, unsigned lane)
         "until the shuffle, and give the spare ones a value that changes nothing.");
 }
 
-unsigned sim_active_mask(void)
+unsigned sim_active_mask(const void *code)
 {
-    Thread *thread = calling_thread(__builtin_return_address(0));
+    Thread *thread = calling_thread(code);
     thread_wait(THREAD_AT_ACTIVE_MASK);
     return thread->wait_detail;
 }

@@ -1,0 +1,168 @@
+// Calls that fail, leaks, and programs that cannot go on.
+#include "cases.h"
+
+__global__ void fill(int *out)
+{
+    out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+
+CASE(too_many_threads_and_no_word_of_the_unset_result)
+{
+    int host[2000], *d_out;
+    cudaMalloc(&d_out, sizeof host);
+    // ! api-error: the launch of fill fails ... 2000 threads along x, where 1 to 1024 are allowed
+    fill<<<1, 2000>>>(d_out);
+    cudaMemcpy(host, d_out, sizeof host, cudaMemcpyDeviceToHost);
+    assert(host[0] != 1);
+}
+
+CASE(no_blocks)
+{
+    // ! api-error: its grid has 0 blocks along x ... round up
+    fill<<<100 / 256, 256>>>(zeros(100));
+}
+
+CASE(square_block_too_large)
+{
+    // ! api-error: its block has 4096 threads, and the device allows 1024
+    fill<<<1, dim3(64, 64)>>>(zeros(64));
+}
+
+CASE(too_much_shared_memory)
+{
+    // ! api-error: it asks for 65536 bytes of shared memory, and may have 49152
+    fill<<<1, 1, 65536>>>(zeros(1));
+}
+
+CASE(destroyed_stream)
+{
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamDestroy(stream);
+    // ! api-error: its stream was never created, or has been destroyed
+    fill<<<1, 1, 0, stream>>>(zeros(1));
+}
+
+CASE(copy_arguments_swapped)
+{
+    int host[4] = {}, *device = zeros(4);
+    // ! api-error: the copy says cudaMemcpyHostToDevice, but its source is device memory and its
+    //   destination is host memory ... The destination comes first
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyHostToDevice);
+}
+
+CASE(copy_too_long)
+{
+    int host[8] = {}, *d_a;
+    cudaMalloc(&d_a, 8);
+    // ! api-error: the copy's destination needs 32 bytes, but d_a has only 8 ... sizeof
+    cudaMemcpy(d_a, host, sizeof host, cudaMemcpyHostToDevice);
+}
+
+CASE(failure_in_a_loop_is_one_finding)
+{
+    int *device = zeros(4);
+    // ! api-error: cudaFree gets memory that has been freed already
+    for (int i = 0; i < 5; i++) cudaFree(device);
+}
+
+CASE(allocation_without_ampersand)
+{
+    int *device = NULL;
+    // ! api-error: cudaMalloc gets a null pointer to store its result in ... with &
+    cudaMalloc((void **)device, 4);
+}
+
+CASE(negative_size)
+{
+    int *device, n = -1;
+    // ! api-error: more than there is (cudaErrorMemoryAllocation) ... negative
+    cudaMalloc(&device, n * sizeof(int));
+}
+
+__constant__ int limit;
+
+CASE(symbol_with_ampersand)
+{
+    int value = 1;
+    // ! api-error: the symbol is not a __device__ or __constant__ variable ... without &
+    cudaMemcpyToSymbol(&limit, &value, sizeof value);
+}
+
+CASE(leaks)
+{
+    int *d_a, *d_b, *h_a;
+    // ! leak: the 40 bytes of d_a, allocated here, are never freed ... cudaFree,
+    cudaMalloc(&d_a, 40);
+    cudaMalloc(&d_b, 40);
+    // ! leak: the 8 bytes of h_a ... cudaFreeHost
+    cudaMallocHost(&h_a, 8);
+    cudaFree(d_b);
+    exit(0);
+}
+
+__global__ void check(int n)
+{
+    // ! crash x3: thread 5 of block 0 fails assert(threadIdx.x < n)
+    assert(threadIdx.x < n);
+}
+
+CASE(assertion_in_kernel)
+{
+    check<<<1, 8>>>(5);
+}
+
+__global__ void divide(int *values)
+{
+    // ! crash: thread 0 of block 0 divides an integer by zero
+    values[threadIdx.x] = 10 / values[threadIdx.x];
+}
+
+CASE(division_by_zero)
+{
+    divide<<<1, 4>>>(counting(4));
+}
+
+// clang-format off
+// ! crash: thread 0 of block 0 runs out of stack ... call itself
+__device__ int endless(int n) { return n < 0 ? 0 : endless(n + 1) + 1; }
+// clang-format on
+
+__global__ void recurse(int *out)
+{
+    *out = endless(0);
+}
+
+CASE(endless_recursion)
+{
+    recurse<<<1, 1>>>(zeros(1));
+}
+
+CASE(host_crash)
+{
+    int *volatile nowhere = NULL;
+    // ! crash: the host uses a null or wild pointer
+    *nowhere = 1;
+}
+
+__global__ void stuck(int *out, int step)
+{
+    // ! timeout: thread 0 of block 0 of the kernel stuck is still running here ... loop's variable
+    for (int i = 0; i < 10; i += step) *out = i;
+}
+
+CASE(endless_loop)
+{
+    stuck<<<1, 1>>>(zeros(1), 0);
+}
+
+__global__ void flood()
+{
+    // ! output-limit: kernels have printed more than 32 MB
+    for (;;) printf("%100000d", 1);
+}
+
+CASE(endless_printing)
+{
+    flood<<<1, 1>>>();
+}

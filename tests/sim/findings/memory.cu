@@ -1,0 +1,370 @@
+// Bad accesses: out-of-bounds, uninitialized and wrong-memory.
+#include "cases.h"
+
+__global__ void add(const float *a, const float *b, float *c)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    // ! out-of-bounds x255: thread 1 of block 1 reads element 257 of data, an array of 257 floats.
+    //   The launch has 512 threads for 257 elements
+    c[i] = a[i] + b[i];
+}
+
+CASE(spare_threads)
+{
+    add<<<2, 256>>>(counting<float>(257), counting<float>(257), zeros<float>(257));
+}
+
+__global__ void fill_2d(int *out, int width)
+{
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    // ! out-of-bounds x8: thread (0, 3) of block (0, 1) writes element 56 of d_image, an array of
+    //   56 ints ... 224 bytes at {other}
+    out[y * width + x] = 1;
+}
+
+CASE(two_dimensions)
+{
+    int *d_image;
+    cudaMalloc((void **)&d_image, 7 * 8 * sizeof(int)); // other
+    fill_2d<<<dim3(2, 2), dim3(4, 4)>>>(d_image, 8);
+}
+
+__global__ void fill(float *out, int n)
+{
+    // ! out-of-bounds x48: writes element 16 of d_out, an array of 16 floats ... sizeof
+    if (threadIdx.x < n) out[threadIdx.x] = 1;
+}
+
+CASE(size_without_sizeof)
+{
+    float *d_out;
+    cudaMalloc(reinterpret_cast<void **>(&d_out), 64);
+    fill<<<1, 64>>>(d_out, 64);
+}
+
+__global__ void left_neighbour(const int *in, int *out)
+{
+    int i = threadIdx.x;
+    // ! out-of-bounds: thread 0 of block 0 reads element -1 of ... The index is negative
+    out[i] = in[i - 1];
+    // ! out-of-bounds: reads element 4294967295 of ... That is -1 as an unsigned number
+    out[i] = in[threadIdx.x - 1];
+}
+
+CASE(before_the_start)
+{
+    left_neighbour<<<1, 8>>>(counting(8), zeros(8));
+}
+
+__global__ void far_away(int *out)
+{
+    // ! out-of-bounds: writes element 100000000 of data, an array of 8 ints
+    out[100000000] = 1;
+}
+
+CASE(far_overrun_fails_the_launch)
+{
+    far_away<<<1, 1>>>(zeros(8));
+    assert(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+}
+
+__global__ void by_fours(float4 *out)
+{
+    // ! out-of-bounds: thread 2 of block 0 writes element 10 of data, an array of 10 floats
+    out[threadIdx.x] = make_float4(1, 2, 3, 4);
+}
+
+CASE(vector_straddles_the_end)
+{
+    by_fours<<<1, 3>>>((float4 *)zeros<float>(10));
+}
+
+__global__ void misaligned(const float *in, float4 *out)
+{
+    // ! out-of-bounds: misaligned access at byte 4 of data ... multiple of 16 bytes
+    out->x = ((const float4 *)(in + 1))->x;
+}
+
+CASE(misaligned_vector)
+{
+    misaligned<<<1, 1>>>(zeros<float>(8), (float4 *)zeros<float>(4));
+}
+
+__global__ void global_index_in_shared(int *out)
+{
+    __shared__ int tile[32];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    // ! out-of-bounds x32: thread 0 of block 1 uses 32 as an index of the shared array tile,
+    //   where only 0 to 31 exist ... place within the block
+    tile[i] = i;
+    __syncthreads();
+    out[i] = tile[threadIdx.x];
+}
+
+CASE(shared_overrun)
+{
+    global_index_in_shared<<<2, 32>>>(zeros(64));
+}
+
+__global__ void long_row()
+{
+    __shared__ float rows[4][6];
+    int order[] = {0, 1, 2, 3, 4, 5, 6};
+    // ! out-of-bounds: thread 6 of block 0 uses 6 as the second index of the shared array rows,
+    //   where only 0 to 5 exist
+    rows[order[0]][order[threadIdx.x]] = 1;
+}
+
+CASE(row_overrun)
+{
+    long_row<<<1, 7>>>();
+}
+
+__global__ void digits(int *out, int n)
+{
+    int digit[3];
+    // ! out-of-bounds x4: thread 0 of block 0 uses 3 as an index of the array digit
+    for (int i = 0; i < n; i++) digit[i] = i;
+    out[threadIdx.x] = digit[0];
+}
+
+CASE(local_overrun)
+{
+    digits<<<1, 4>>>(zeros(4), 4);
+}
+
+__global__ void dynamic_shared()
+{
+    extern __shared__ float partial[];
+    // ! out-of-bounds x24: writes element 8 of partial, a shared array of 8 floats ... third
+    //   argument
+    partial[threadIdx.x] = 0;
+}
+
+CASE(dynamic_shared_in_elements)
+{
+    dynamic_shared<<<1, 32, 32>>>();
+}
+
+CASE(copy_past_a_host_array)
+{
+    int *from_malloc = (int *)malloc(40), *from_new = new int[10], *device = zeros(11);
+    // ! out-of-bounds: the copy's destination needs 44 bytes, but its allocation has only 40
+    cudaMemcpy(from_malloc, device, 44, cudaMemcpyDeviceToHost);
+    // ! out-of-bounds: the copy's source needs 44 bytes, but its allocation has only 40
+    cudaMemcpy(device, from_new, 44, cudaMemcpyHostToDevice);
+    free(from_malloc);
+    delete[] from_new;
+}
+
+CASE(host_past_managed_array)
+{
+    int *values;
+    cudaMallocManaged(&values, 10 * sizeof(int));
+    // ! out-of-bounds: the host writes element 10 of values, a managed array of 10 ints
+    for (int i = 0; i <= 10; i++) values[i] = i;
+}
+
+__global__ void accumulate(int *sum)
+{
+    // ! uninitialized: thread 0 of block 0 atomically updates element 0 of d_sum ... nothing has
+    //   set ... allocated at {other}
+    atomicAdd(sum, 1);
+}
+
+CASE(sum_never_zeroed)
+{
+    int *d_sum;
+    cudaMalloc(&d_sum, sizeof(int)); // other
+    accumulate<<<2, 32>>>(d_sum);
+}
+
+__global__ void twice(float *values)
+{
+    // ! uninitialized x12: thread 4 of block 0 reads element 4 of d_in, an array of 16 floats
+    values[threadIdx.x] *= 2;
+}
+
+CASE(input_copied_in_part)
+{
+    float host[16] = {}, *d_in;
+    cudaMalloc(&d_in, sizeof host);
+    cudaMemcpy(d_in, host, 16, cudaMemcpyHostToDevice);
+    twice<<<1, 16>>>(d_in);
+}
+
+__global__ void ragged_tile(const int *in, int *out, int n)
+{
+    __shared__ int tile[8];
+    int i = blockIdx.x * 8 + threadIdx.x;
+    if (i < n) tile[threadIdx.x] = in[i];
+    __syncthreads();
+    // ! uninitialized x3: thread ... of block 1 reads element ... of tile, a shared array of 8 ints
+    //   ... junk in every block
+    out[i] = tile[7 - threadIdx.x];
+}
+
+CASE(shared_left_over_from_another_block)
+{
+    ragged_tile<<<2, 8>>>(counting(13), zeros(16), 13);
+}
+
+__global__ void number(int *out)
+{
+    out[threadIdx.x] = threadIdx.x;
+}
+
+CASE(host_uses_what_no_thread_wrote)
+{
+    int host[8], *d_out, sum = 0;
+    cudaMalloc(&d_out, sizeof host);
+    number<<<1, 7>>>(d_out);
+    cudaMemcpy(host, d_out, sizeof host, cudaMemcpyDeviceToHost); // other
+    // ! uninitialized: the host reads a value that the copy at {other} took from device memory
+    for (int i = 0; i < 8; i++) sum ^= host[i];
+    printf("%d\n", sum);
+}
+
+__global__ void increment(int *values)
+{
+    // ! wrong-memory x10: thread 0 of block 0 reads element 0 of a host array of 10 ... cudaMalloc
+    values[threadIdx.x]++;
+}
+
+CASE(host_pointer_in_kernel)
+{
+    int *host = (int *)calloc(10, sizeof(int));
+    increment<<<1, 10>>>(host);
+    assert(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+    free(host);
+}
+
+struct Matrix {
+    int width, *elements;
+};
+
+__global__ void through_struct(const Matrix *matrix)
+{
+    // ! wrong-memory: thread 0 of block 0 writes host memory
+    matrix->elements[0] = 1;
+}
+
+CASE(shallow_copy_of_a_struct)
+{
+    int elements[4];
+    Matrix host = {2, elements}, *device;
+    cudaMalloc(&device, sizeof host);
+    cudaMemcpy(device, &host, sizeof host, cudaMemcpyHostToDevice);
+    through_struct<<<1, 1>>>(device);
+}
+
+__global__ void through_null(int *out)
+{
+    // ! wrong-memory x4: writes through a null pointer
+    out[threadIdx.x] = 1;
+}
+
+CASE(null_pointer)
+{
+    through_null<<<1, 4>>>(NULL);
+}
+
+__global__ void through_junk(int *out)
+{
+    // ! wrong-memory: writes through a pointer that holds junk ... cudaMalloc
+    *out = 1;
+}
+
+CASE(pointer_never_set)
+{
+    int *never_set[1];
+    through_junk<<<1, 1>>>(*never_set);
+}
+
+CASE(device_pointer_on_host)
+{
+    int *device = zeros(4);
+    // ! wrong-memory: the host reads element 2 of data, an array of 4 ints, which is in the
+    //   device's memory ... cudaMemcpy
+    printf("%d\n", device[2]);
+}
+
+__device__ int counter;
+
+CASE(device_variable_on_host)
+{
+    // ! wrong-memory: the host writes the variable counter ... cudaMemcpyToSymbol
+    counter = 1;
+}
+
+__global__ void after_free(int *out)
+{
+    // ! wrong-memory: writes element 0 of data, an array of 4 ints, which was freed at {other}
+    *out = 1;
+}
+
+CASE(kernel_uses_freed_memory)
+{
+    int *device = zeros(4);
+    cudaFree(device); // other
+    after_free<<<1, 1>>>(device);
+}
+
+CASE(copy_from_freed_memory)
+{
+    int host, *device = zeros(4);
+    cudaFree(device); // other
+    // ! wrong-memory: the copy's source was freed at {other}
+    assert(cudaMemcpy(&host, device, 4, cudaMemcpyDeviceToHost) == cudaErrorInvalidValue);
+}
+
+CASE(free_of_device_memory)
+{
+    // ! wrong-memory: the host calls free on ... cudaFree
+    free(zeros(4));
+}
+
+CASE(delete_of_device_memory)
+{
+    int *device = zeros(4);
+    // ! wrong-memory: the host calls delete on ... cudaFree
+    delete[] device;
+}
+
+__constant__ float weights[4];
+
+__global__ void change_constant()
+{
+    // ! wrong-memory: writes element 1 of weights, a constant array of 4 floats ... only read
+    weights[1] = 2;
+}
+
+CASE(write_to_constant_memory)
+{
+    change_constant<<<1, 1>>>();
+}
+
+__global__ void atomic_on_parameter(int count)
+{
+    // ! wrong-memory x2: uses an atomic on a local variable
+    atomicAdd(&count, 1);
+}
+
+CASE(atomic_on_local)
+{
+    atomic_on_parameter<<<1, 2>>>(0);
+}
+
+__global__ void elsewhere(int *out)
+{
+    // ! wrong-memory: which is on device 0, while the kernel runs on device 1
+    *out = 1;
+}
+
+CASE(memory_of_another_device)
+{
+    int *device = zeros(1);
+    cudaSetDevice(1);
+    elsewhere<<<1, 1>>>(device);
+    cudaSetDevice(0);
+}
