@@ -94,21 +94,17 @@ class Sandbox:
         limits: process.Limits,
         variables: Mapping[str, str],
     ) -> process.Finished:
-        """Of the workbook it shows common/, the lab's headers and what the answer is linked with.
-        The command can write to its folder, and to where this answer is built."""
-        builds = stage.context.answers
+        """Of the workbook it shows common/, the lab's headers, what the answer is linked with,
+        and a probe if that is the command. The command can write to its own folder, and to where
+        this answer is built."""
+        builds, helpers = stage.context.answers, stage.context.helpers
         readable = [COMMON, *stage.lab.folder.glob("*.h"), *stage.lab.folder.glob("*.cuh")]
-        readable += stage.context.helpers.need(*stage.shared_parts())
-        # A probe, or a folder of settings, that the stage itself has named.
-        named = [Path(word) for word in (*command, *variables.values())]
-        ours = (stage.context.helpers.folder, stage.context.scratch)
-        readable += [
-            path
-            for path in named
-            if any(parent in path.parents for parent in ours) and not path.is_relative_to(builds)
-        ]
+        readable += helpers.need(*stage.shared_parts())
+        readable += [w for w in command[:1] if isinstance(w, Path) and w.parent == helpers.folder]
         writable = [folder] if folder.is_relative_to(builds) else [folder, builds]
-        return self.run(command, writable, readable, limits, variables, stage.on_card)
+        # An OpenCL device goes by its place in the list of all, so even a CPU needs them all.
+        on_card = stage.on_card or stage.lab.is_opencl
+        return self.run(command, writable, readable, limits, variables, on_card)
 
     def run(
         self,
