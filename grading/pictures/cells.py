@@ -92,7 +92,7 @@ def abridged(
         centres = sorted(firsts.values())[:3]
         share = most // (len(centres) + 1)
         starts = [0, *(max(0, at - share // 3) for at in centres)]
-        kept = sorted({kept[-1], *(n for at in starts for n in kept[at : at + share - 1])})
+        kept = sorted({kept[-1], *(n for at in starts for n in kept[at : at + max(share - 1, 2)])})
     shown: list[int | None] = []
     for before, number in zip([None, *kept], kept):
         shown += [number] if before in (None, number - 1) else [None, number]

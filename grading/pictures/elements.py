@@ -56,7 +56,7 @@ def _rows(usage: Usage, results: list[Array], with_reads: bool) -> list[Row]:
 
 def _cells(row: Row, index: int, usage: Usage) -> list[Cell]:
     """Two, one above the other: the first thread, and then the others."""
-    threads, fault = tuple(row.threads.get(index, ())), row.faults.get(index, "")
+    threads, fault = tuple(sorted(row.threads.get(index, ()))), row.faults.get(index, "")
     what = ", ".join(f"{array.name}[{index}]" for array in row.arrays)
     why = f" ({MEANINGS[fault]})" if fault else ""
     if not (threads and usage.launch):
@@ -81,7 +81,7 @@ def _strip(rows: list[Row], usage: Usage, width: int, most: int) -> list[Line]:
 
     def look(index: int) -> tuple[bool, object]:
         faults = [row.faults.get(index) for row in rows]
-        blocks = (next(iter(row.threads.get(index, ())), (0, None))[1] for row in rows)
+        blocks = (min(row.threads.get(index, ()), default=(0, None))[1] for row in rows)
         return any(faults), tuple(faults if any(faults) else blocks)
 
     columns: list[Column] = []

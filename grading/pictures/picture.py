@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..answers import Answer
 from ..findings import Finding
@@ -30,6 +30,8 @@ class Size:
 
 
 SMALL, TERMINAL, PAGE = Size(1, 14, 30, False), Size(4, 24, 72, True), Size(8, 48, 200, True)
+# A small picture with more lines is abridged further.
+SMALL_LINES, FEWEST_CELLS = 24, 12
 
 
 @dataclass
@@ -52,7 +54,10 @@ class Picture:
 
     def lines(self, width: int, size: Size) -> list[Line]:
         if (width, size) not in self._drawn:
-            self._drawn[width, size] = self._lay_out(max(width, 30), size)
+            lines = self._lay_out(max(width, 30), size)
+            if not size.is_whole and len(lines) > SMALL_LINES and size.cells > FEWEST_CELLS:
+                lines = self.lines(width, replace(size, cells=size.cells * 2 // 3))
+            self._drawn[width, size] = lines
         return self._drawn[width, size]
 
     def _chosen(self, size: Size) -> list[Usage]:

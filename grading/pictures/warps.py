@@ -92,7 +92,7 @@ def _sentence(request: Request, action: int, turns: int) -> str:
     text += "." if is_least else f", where {request.least} would do."
     if request.array.space == SHARED and request.width > WORD:
         text += f" Lanes {ranges(_worst_group(request), 1)} are drawn, which go together."
-    return text + (f" (The worst of {turns} requests.)" if turns > 1 else "")
+    return text + (f" (The worst of {turns} requests.)" if turns > 1 and not is_least else "")
 
 
 def warp_lines(launch: Launch, trace: Trace, answer: Answer, width: int) -> list[Line]:
