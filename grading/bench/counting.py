@@ -18,8 +18,8 @@ COLUMNS = (
     ("Conflicts", "shared", "conflicts"),
 )
 LEGEND = (
-    "Requests, sectors and atomics are those of global memory. Fewer is usually faster, but a\n"
-    "count is not a time."
+    "The simulator's counts follow instead (docs/counts.md). Requests, sectors and atomics are\n"
+    "those of global memory. Fewer is usually faster, but a count is not a time."
 )
 
 

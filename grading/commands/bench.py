@@ -46,7 +46,7 @@ def _find_card(context: Context) -> Card | None:
         if context.backend == "gpu":
             raise
         why = str(problem)
-    print(f"Nothing is timed. {why}\nThe simulator's counts follow instead. {LEGEND}\n")
+    print(f"Nothing is timed. {why}\n{LEGEND}\n")
     return None
 
 

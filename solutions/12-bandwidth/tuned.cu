@@ -1,4 +1,4 @@
-// Lab 12, tuned: one float4 a thread, and no loop.
+// Lab 12, tuned: much like the solution, which already keeps memory fully busy.
 #include "lab.h"
 
 #define THREADS 256
