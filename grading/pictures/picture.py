@@ -102,10 +102,11 @@ class Picture:
         launch = usage.launch
         if self.kind == "warp":
             if not launch:
-                return []
+                return fault_lines(usage, width)
             lanes = counted(min(launch.block.size, 32), "thread")
             intro = prose(f"The first warp of the first block: its {lanes} are its lanes.", width)
-            return intro + warp_lines(launch, self.trace, self.answer, width)
+            requests = warp_lines(launch, self.trace, self.answer, width)
+            return intro + requests + fault_lines(usage, width)
         lines = Threads(launch, usage).lines(width, size.map_lines, size.cells) if launch else []
         lines += element_lines(usage, self._results(usage), size.is_whole, width, size.cells)
         if launch and (usage.reads or usage.writes):
