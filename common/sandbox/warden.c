@@ -1,4 +1,4 @@
-// warden USER TASKS PROCESSES FILES BYTES FOLDER... -- NAME=VALUE... -- COMMAND...
+// warden USER TASKS PROCESSES FILES BYTES ON_CARD FOLDER... -- NAME=VALUE... -- COMMAND...
 //
 // Process 1 of the sandbox, which nothing inside can signal. It runs COMMAND with only the given
 // variables, as USER if it is itself root, and with at most TASKS threads and processes. It stops
@@ -19,15 +19,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "calls.h"
 #include "usage.h"
 
-enum { NUMBERS = 5, TICK_NANOSECONDS = 50 * 1000 * 1000 };
+enum { NUMBERS = 6, TICK_NANOSECONDS = 50 * 1000 * 1000 };
 
 typedef struct {
     uid_t user;
     rlim_t tasks;
     long long processes;
     Storage storage;
+    bool on_card;
     char **folders, **variables, **command; // each ends with NULL
     int folder_count;
 } Orders;
@@ -59,6 +61,7 @@ static Orders read_orders(int argc, char **argv)
                      .tasks = (rlim_t)numbers[1],
                      .processes = numbers[2],
                      .storage = {numbers[3], numbers[4]},
+                     .on_card = numbers[5],
                      .folders = argv + 1 + NUMBERS};
     orders.variables = next_list(orders.folders);
     orders.command = next_list(orders.variables);
@@ -87,6 +90,7 @@ static const char *become_command(const Orders *orders)
     if (orders->tasks < tasks.rlim_max) tasks.rlim_max = orders->tasks;
     tasks.rlim_cur = tasks.rlim_max;
     if (setrlimit(RLIMIT_NPROC, &tasks) != 0) return "setrlimit";
+    if (!forbid_calls(orders->on_card)) return "seccomp";
     environ = orders->variables;
     execvp(orders->command[0], orders->command);
     return orders->command[0];

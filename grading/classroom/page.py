@@ -14,7 +14,7 @@ from .request import FEEDBACK
 from .standing import STATUSES, Mark, Standings, counted
 from .tally import LabTally, Tally
 
-MISTAKES = 20
+MISTAKES = 15
 NAMES = 12
 HEAD = """<!doctype html>
 <html lang="en">

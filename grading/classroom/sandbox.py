@@ -6,6 +6,7 @@ import os
 import platform
 import re
 import shutil
+import signal
 import stat
 import subprocess
 import threading
@@ -120,16 +121,36 @@ class Sandbox:
         words = [*self._bwrap, *(view.card_mounts() if on_card else [])]
         words += view.bound("--ro-bind-try", [self._warden, *readable])
         words += view.bound("--bind", writable)
-        numbers = (user, self._tasks, process.MOST_PROCESSES, process.MOST_FILES, limits.file)
+        most = (self._tasks, process.MOST_PROCESSES, process.MOST_FILES, limits.file)
+        numbers = (user, *most, int(on_card))
         words += map(str, ["--chdir", writable[0], self._warden, *numbers, *writable, "--"])
         words += map("=".join, {**self._variables, **(variables or {})}.items())
         for folder in writable:
             _tidy(folder, user)
+        shortages = memory_shortages()
         try:
-            return _unwrapped(process.run([*words, "--", *command], writable[0], limits))
+            finished = _unwrapped(process.run([*words, "--", *command], writable[0], limits))
         finally:
             for folder in writable:
                 _tidy(folder, os.getuid())
+        _raise_if_killed_from_outside(finished, shortages)
+        return finished
+
+
+def memory_shortages() -> int:
+    """How often the kernel has killed a process for lack of memory."""
+    kills = re.search(rb"^oom_kill (\d+)", Path("/proc/vmstat").read_bytes(), re.MULTILINE)
+    return int(kills[1]) if kills else 0
+
+
+def _raise_if_killed_from_outside(finished: process.Finished, shortages_before: int) -> None:
+    if finished.status == 0 or finished.exceeded:
+        return
+    if finished.status == -signal.SIGTERM:
+        raise NotGraded("It was told to end (SIGTERM), as by a scheduler. Grade again.")
+    killed = finished.status == -signal.SIGKILL or b"Killed" in finished.stderr
+    if killed and memory_shortages() > shortages_before:
+        raise NotGraded("The machine ran out of memory. Give it 3 GB a core, and grade again.")
 
 
 def _unwrapped(outer: process.Finished) -> process.Finished:

@@ -10,7 +10,8 @@ from ..results import plain_number
 from .standing import WAITING, Mark, Standing, Standings, counted, shard_of
 from .store import Scores
 
-# Findings that differ only in numbers and in quoted names are one mistake.
+# Findings with the same advice are one mistake, whatever each student calls things. So are those
+# that have none, if they differ only in numbers and in quoted names.
 PARTICULARS = re.compile(r"-?\d[\d.,e+-]*|\bnan\b|[‘'\"`][^’'\"` ]*[’'\"`]")
 
 
@@ -75,7 +76,10 @@ class Tally:
             self._uncontained += not conditions.sandbox
             stages = "+".join(conditions.stages)
             lab.conditions[f"seed {conditions.seed}, {stages}, grader {conditions.grader[:8]}"] += 1
-        found = {(f.kind, PARTICULARS.sub("", f.message)): f for f in reversed(result.findings)}
+        found = {
+            (finding.kind, PARTICULARS.sub("", finding.advice or finding.message)): finding
+            for finding in reversed(result.findings)
+        }
         for (kind, wording), finding in found.items():
             first = Mistake(result.lab, kind, finding.message, finding.advice)
             self._mistakes.setdefault((result.lab, kind, wording), first).students += 1

@@ -13,7 +13,7 @@ RIGHT = solution(LAB)
 UNGUARDED = RIGHT.replace("if (i < n) ", "")
 BROKEN = "this is not C\n"
 
-HEADERS = "arpa/inet errno fcntl signal stdio stdlib string sys/socket sys/stat unistd".split()
+HEADERS = ("arpa/inet", "glob", "stdio", "stdlib", "string", "sys/socket", "unistd")
 
 
 def doing_first(statements):

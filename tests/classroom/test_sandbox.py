@@ -44,6 +44,20 @@ int main(void)
     printf("%%d", made);
 }
 """
+# Prints 1 for each call that works.
+CALLS = """
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+int main(void)
+{
+    printf("%d", socket(AF_UNIX, SOCK_STREAM, 0) >= 0);
+    printf("%d", memfd_create("", 0) >= 0);
+    printf("%d", unshare(CLONE_FILES) >= 0);
+}
+"""
 
 
 class Limits(ClassTest):
@@ -81,6 +95,18 @@ class Limits(ClassTest):
             self.skipTest("this kernel counts all of a user's tasks together")
         most = 2 * process.MOST_PROCESSES + 4 * os.cpu_count()
         self.assertIn(int(self.run_c(THREADS % (2 * most)).stdout), range(most - 8, most))
+
+    def test_forbidden_calls(self):
+        self.assertEqual(self.run_c(CALLS).stdout, b"100")
+        on_card = self.sandbox.run(["./a.out"], [self.work], [], LIMITS, on_card=True)
+        self.assertEqual(on_card.stdout, b"110")
+
+    def test_a_kill_for_lack_of_memory_is_the_machines_fault(self):
+        counter = "grading.classroom.sandbox.memory_shortages"
+        with mock.patch(counter, side_effect=[3, 3]):
+            self.assertEqual(self.shell("kill -KILL $$").status, -signal.SIGKILL)
+        with mock.patch(counter, side_effect=[3, 4]), self.assertRaisesRegex(NotGraded, "memory"):
+            self.shell("kill -KILL $$")
 
     def test_a_child_does_not_outlive_the_command(self):
         self.shell("setsid sh -c 'sleep 0.3; echo > late' >/dev/null 2>&1 &")
@@ -163,7 +189,7 @@ class Walls(ClassTest):
         """
         for name, sight in sights.items():
             looking += f'if ({sight}) seen = fprintf(stderr, "{name} ");\n'
-        self.hand_in("spy", "#include <glob.h>\n" + doing_first(f"{looking} if (seen) exit(1);"))
+        self.hand_in("spy", doing_first(f"{looking} if (seen) exit(1);"))
         self.hand_in("borrower", f'#include "{SOLUTIONS / LAB / "lab.cu"}"\n')
 
         self.assertIn("Protection: bubblewrap", self.grade_class())
