@@ -57,6 +57,24 @@ typedef struct {
     Site site;
 } TraceInterval;
 
+typedef enum { WORK_KERNEL, WORK_UPLOAD, WORK_DOWNLOAD } WorkKind;
+
+// A launch, or a copy between host and device, told once it has run.
+typedef struct {
+    WorkKind kind;
+    uint32_t id;
+    Site site;
+    int stream; // a number that no other stream has while this work is pending
+    bool in_default_stream;
+    int launch;   // of a kernel
+    size_t bytes; // of a copy
+    bool pinned;  // a copy's end on the host
+    // To be asked only during the call, of earlier work: must a card finish it before this
+    // starts? Had the host waited for it when this was queued?
+    bool (*follows)(uint32_t id);
+    bool (*host_waited_for)(uint32_t id);
+} TraceWork;
+
 // Any member may be null.
 typedef struct {
     void (*access)(const TraceAccess *access);
@@ -67,6 +85,7 @@ typedef struct {
     // memory. During the call they can be read at `device`, and trace_writer knows them.
     void (*download)(const void *device, size_t size);
     void (*elapsed)(const TraceInterval *interval);
+    void (*work)(const TraceWork *work);
 } TraceListener;
 
 bool trace_available(void);

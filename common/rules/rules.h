@@ -41,6 +41,34 @@ void rule_grid_stride(const Buffer *results, size_t threads_in_grid);
 void watch_events(void);
 void rule_timed_by_events(const Buffer *results, float milliseconds);
 
+// ---- Labs whose kernels go through an input on the device ----
+
+// Starts the watch that the rules of this group need, and forgets what an earlier one saw.
+void watch_reading(const Buffer *input);
+
+// The host has not fetched the input to do the work itself, or the results (of four bytes each, on
+// the device) to finish them. Only arrays of 20,000 elements or more are judged.
+void rule_read_by_kernels(void);
+void rule_written_by_kernels(const Buffer *results);
+
+// The busiest threads of all launches together read at most this many elements' worth of global
+// memory.
+void rule_thread_share(size_t most);
+
+// Several blocks share the reading. State it only for an input that is worth several.
+void rule_many_blocks(void);
+
+// In some launch, threads pool what they read: there are several readers for each global update.
+void rule_threads_combine(void);
+
+// ---- Labs about streams ----
+
+void watch_order(void);
+
+// The input and the results travel by copies from and to pinned memory, and in each direction a
+// good part of them is free to run beside kernels.
+void rule_copies_overlap_kernels(const Buffer *in, const Buffer *out);
+
 // ---- Labs whose kernels print their results ----
 
 // Starts the watch that the rules of this group need. `start` is an extended regular expression

@@ -5,6 +5,9 @@
 #include "driver.h"
 #include "lab.h"
 
+// A block must be worth its 256 atomics, which only a long input can show.
+enum { LONG_INPUT = 2000000, SPARE_READS = 2000000 };
+
 static Buffer *input_bytes(const char *name, int n)
 {
     unsigned below = case_has("below") ? case_int("below") : BINS;
@@ -24,6 +27,24 @@ static void call_earlier(int n)
     case_returned();
 }
 
+static void state_rules(size_t n)
+{
+    rule_read_by_kernels();
+    rule_budget(GLOBAL_READS, ACCESSES, 4 * n + SPARE_READS,
+                "Do the threads each go through the whole input, in search of their own bin? Let "
+                "one thread read a byte, and send it to its bin.");
+    if (n < LONG_INPUT) return;
+    rule_thread_share(n / 16);
+    rule_many_blocks();
+    if (counts_total(SHARED_WRITES | SHARED_ATOMICS, ACCESSES) == 0)
+        rule_budget(GLOBAL_ATOMICS | GLOBAL_WRITES, ACCESSES, n / 2,
+                    "Updates of one address in global memory take turns, across the whole card. "
+                    "Count in shared memory, and add each block's counters to `bins` once.");
+    rule_budget(GLOBAL_ATOMICS | GLOBAL_WRITES, ACCESSES, n / 2,
+                "A block pays 256 updates to hand its counters in, so it must count many more "
+                "bytes than that, and hand them in once. Launch fewer blocks, with a loop.");
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -32,8 +53,11 @@ int main(int argc, char **argv)
     Buffer *bytes = input_bytes("bytes", n);
     Buffer *bins = buffer_output("bins", UNSIGNED, BINS, ON_DEVICE);
 
+    watch_reading(bytes);
+    watch_counts();
     histogram(bytes->data, bins->data, n);
     case_returned();
+    state_rules(n);
 
     emit_buffer(bins);
     return case_end();

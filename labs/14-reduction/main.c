@@ -6,6 +6,8 @@
 #include "driver.h"
 #include "lab.h"
 
+enum { LONG_INPUT = 1000000 };
+
 // No value is nearer to zero than 1, so one that is dropped or taken twice is past the tolerance.
 // The signs are random, which keeps the partial sums, and so their rounding errors, small.
 static Buffer *input_values(const char *name, int n)
@@ -28,6 +30,21 @@ static void call_earlier(int n)
     case_returned();
 }
 
+static void state_rules(size_t n)
+{
+    rule_read_by_kernels();
+    if (n < LONG_INPUT) return;
+    rule_thread_share(n / 16);
+    rule_many_blocks();
+    rule_budget(GLOBAL_WRITES | GLOBAL_ATOMICS, ACCESSES, n / 4,
+                "Partial sums belong in a thread's own variables and in shared memory. Let only "
+                "one thread of each block, or of each warp, write to global memory.");
+    rule_budget(GLOBAL_READS, BYTES, 2 * n * sizeof(float),
+                "Each value needs to be read once, by one thread. Threads can pass sums to each "
+                "other by shuffles and through shared memory.");
+    rule_threads_combine();
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -36,8 +53,11 @@ int main(int argc, char **argv)
     Buffer *values = input_values("values", n);
     Buffer *total = buffer_output("total", FLOAT, 1, ON_DEVICE);
 
+    watch_reading(values);
+    watch_counts();
     sum(values->data, total->data, n);
     case_returned();
+    state_rules(n);
 
     emit_buffer(total);
     return case_end();

@@ -4,14 +4,25 @@
 #include "driver.h"
 #include "lab.h"
 
-enum { MOST = 999 };
+enum { MOST = 999, LONG_INPUT = 20000, THREAD_SHARE = 100 };
+
+// A bug that needs two threads goes away with the second thread, but that is no mend.
+static void rule_still_parallel(const Buffer *in)
+{
+    rule_read_by_kernels();
+    if (in->count < LONG_INPUT) return;
+    rule_thread_share(THREAD_SHARE);
+    rule_many_blocks();
+}
 
 static void try_reverse(int n)
 {
     Buffer *in = input_ints("in", n, -MOST, MOST, ON_DEVICE);
     Buffer *out = buffer_output("out", INT, n, ON_DEVICE);
+    watch_reading(in);
     reverse(in->data, out->data, n);
     case_returned();
+    rule_still_parallel(in);
     emit_array("reverse's out", INT, out->host, out->count);
 }
 
@@ -19,16 +30,20 @@ static void try_level_rows(int rows)
 {
     Buffer *in = input_ints("in", (size_t)rows * COLUMNS, -MOST, MOST, ON_DEVICE);
     Buffer *out = buffer_output("out", INT, in->count, ON_DEVICE);
+    watch_reading(in);
     level_rows(in->data, out->data, rows);
     case_returned();
+    rule_still_parallel(in);
     emit_array("level_rows's out", INT, out->host, out->count);
 }
 
 static void try_count_positive(int n)
 {
     Buffer *in = input_ints("in", n, -MOST, MOST, ON_DEVICE);
+    watch_reading(in);
     int count = count_positive(in->data, n);
     case_returned();
+    rule_still_parallel(in);
     emit_number("count_positive", count);
     if (case_has("show")) printf("count_positive = %d\n", count);
 }

@@ -63,6 +63,16 @@ static void move_rows(const End *to, const End *from, const Operation *operation
     events_pass_time(width * to->span.height / BYTES_A_NANOSECOND);
 }
 
+static void trace_copy(const End *to, const End *from, const Operation *operation,
+                       const Stream *stream)
+{
+    if (is_host(to) == is_host(from)) return;
+    tracing_work(operation, stream,
+                 (TraceWork){.kind = is_host(to) ? WORK_DOWNLOAD : WORK_UPLOAD,
+                             .bytes = to->span.width * to->span.height,
+                             .pinned = to->region && from->region});
+}
+
 static cudaError_t copy(End to, End from, enum cudaMemcpyKind kind, cudaStream_t handle, Mode mode)
 {
     Stream *stream;
@@ -78,6 +88,7 @@ static cudaError_t copy(End to, End from, enum cudaMemcpyKind kind, cudaStream_t
         if (to.region) transfers_add(operation, to.region, to.span, true);
         learn_element(to.region, &from);
         move_rows(&to, &from, operation);
+        trace_copy(&to, &from, operation, stream);
     }
     return host_waits(&to, &from, mode) ? device_wait_for(&stream->clock) : cudaSuccess;
 }

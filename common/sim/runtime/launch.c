@@ -179,6 +179,7 @@ static void run(const SimKernel *kernel, const void *arguments, size_t size,
     handover_begin_launch();
     threads_run_grid();
     events_pass_time(trace->steps);
+    tracing_work(operation, stream, (TraceWork){.kind = WORK_KERNEL});
 }
 
 // The kernel has ended by the time this returns, so its arguments need no copy.

@@ -128,3 +128,16 @@ void tracing_download(const void *device, size_t size)
     for (int i = 0; i < listener_count; i++)
         if (listeners[i]->download) listeners[i]->download(device, size);
 }
+
+void tracing_work(const Operation *operation, const Stream *stream, TraceWork work)
+{
+    work.id = operation->tick;
+    work.site = operation->site;
+    work.stream = operation->stream;
+    work.in_default_stream = stream->kind == STREAM_LEGACY;
+    work.launch = operation->launch;
+    work.follows = timeline_precedes_current;
+    work.host_waited_for = timeline_host_knows;
+    for (int i = 0; i < listener_count; i++)
+        if (listeners[i]->work) listeners[i]->work(&work);
+}

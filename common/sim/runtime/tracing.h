@@ -16,6 +16,8 @@ void tracing_access(const Region *region, const Access *access, bool valid);
 void tracing_elapsed(const TraceInterval *interval);
 void tracing_print(const char *text);
 void tracing_download(const void *device, size_t size);
+// The current operation has run. `work` needs only its kind, and a copy's bytes and pinned.
+void tracing_work(const Operation *operation, const Stream *stream, TraceWork work);
 
 // The thread that made a kernel's record.
 TraceThread tracing_author(Record record);
