@@ -13,6 +13,7 @@ static const char *action_name(unsigned kinds)
 {
     if (!(kinds & ~(GLOBAL_READS | SHARED_READS))) return "reads";
     if (!(kinds & ~(GLOBAL_WRITES | SHARED_WRITES))) return "writes";
+    if (kinds == (GLOBAL_WRITES | GLOBAL_ATOMICS)) return "writes and atomics";
     return kinds & ~(GLOBAL_ATOMICS | SHARED_ATOMICS) ? "accesses" : "atomics";
 }
 

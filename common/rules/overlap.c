@@ -75,7 +75,8 @@ static Direction add_up(WorkKind kind)
 
 static void blame_one_copy(const Direction *all, const char *way)
 {
-    if (!rules_apply() || (double)all->largest->work.bytes < all->bytes * (1 - LEAST_HIDDEN)) return;
+    if (!rules_apply() || (double)all->largest->work.bytes < all->bytes * (1 - LEAST_HIDDEN))
+        return;
     rule_broken_at(all->largest->work.site,
                    "A chunk's copy can overlap only the kernels of other chunks. Cut the array "
                    "into several of about the same size, and copy each by itself.",

@@ -1,7 +1,7 @@
 // Lab 18: running totals of a long array. Blocks scan their tiles, then learn what came before.
 #include "lab.h"
 
-#define THREADS_PER_BLOCK 256
+#define THREADS_PER_BLOCK 128
 #define PER_THREAD 8
 #define TILE (THREADS_PER_BLOCK * PER_THREAD)
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "storage.h"
+#include "threads.h"
 
 typedef struct {
     const Operation *operation;
@@ -111,8 +112,43 @@ bool transfers_contest(const Region *region)
     return unordered_transfer(region->start, region->size, true, timeline_precedes_current) != NULL;
 }
 
+// Addresses that no transfer unordered with a launch touches. A kernel usually stays within one
+// such gap of each array, and then its accesses need no search through the transfers.
+typedef struct {
+    Tick launch;
+    uintptr_t start, end;
+} Gap;
+
+static Gap gap_around(uintptr_t address)
+{
+    Gap gap = {sim_grid.tick, 0, UINTPTR_MAX};
+    for (const Transfer *transfer = transfers; transfer < transfers + transfer_count; transfer++) {
+        uintptr_t start = (uintptr_t)transfer->span.start;
+        uintptr_t end = start + span_extent(transfer->span);
+        if (end <= gap.start || start >= gap.end) continue;
+        if (timeline_precedes_current(transfer->operation->tick)) continue;
+        if (end <= address)
+            gap.start = end;
+        else
+            gap.end = start;
+    }
+    return gap;
+}
+
+static bool in_gap(const Region *region, const Access *access)
+{
+    enum { KEPT = 16 };
+    static Gap gaps[KEPT];
+    Gap *gap = &gaps[region->first_granule % KEPT];
+    uintptr_t address = (uintptr_t)access->address;
+    if (gap->launch != sim_grid.tick || address < gap->start || address >= gap->end)
+        *gap = gap_around(address);
+    return address + access->size <= gap->end;
+}
+
 void transfers_check_kernel(const Region *region, const Access *access)
 {
+    if (in_gap(region, access)) return;
     const Operation *other = unordered_transfer(
         access->address, access->size, access->action != ACCESS_READ, timeline_precedes_current);
     Finding *finding = other ? describe_mistake(MISTAKE_RACE, region, access) : NULL;

@@ -1,0 +1,31 @@
+// expect: failed lab-rule
+// A block counts 256 bytes and hands in 256 counters, which saves nothing.
+#include "lab.h"
+
+#define THREADS_PER_BLOCK 256
+#define BYTES_PER_THREAD 1
+
+__global__ void count(const unsigned char *bytes, unsigned *bins, int n)
+{
+    __shared__ unsigned counts[BINS];
+    for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) counts[bin] = 0;
+    __syncthreads();
+
+    int stride = gridDim.x * blockDim.x;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride)
+        atomicAdd(&counts[bytes[i]], 1);
+
+    __syncthreads();
+    for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) atomicAdd(&bins[bin], counts[bin]);  // <- here
+}
+
+void histogram(const unsigned char *bytes, unsigned *bins, int n)
+{
+    CUDA_CHECK(cudaMemset(bins, 0, BINS * sizeof(unsigned)));
+
+    int bytes_per_block = THREADS_PER_BLOCK * BYTES_PER_THREAD;
+    int blocks = (n + bytes_per_block - 1) / bytes_per_block;
+    count<<<blocks, THREADS_PER_BLOCK>>>(bytes, bins, n);
+
+    CUDA_CHECK(cudaGetLastError());
+}

@@ -1,0 +1,31 @@
+// expect: passed
+// 32 blocks for each multiprocessor: a fixed cost, however long the input.
+#include "lab.h"
+
+#define THREADS_PER_BLOCK 256
+#define BYTES_PER_THREAD 64
+
+__global__ void count(const unsigned char *bytes, unsigned *bins, int n)
+{
+    __shared__ unsigned counts[BINS];
+    for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) counts[bin] = 0;
+    __syncthreads();
+
+    int stride = gridDim.x * blockDim.x;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride)
+        atomicAdd(&counts[bytes[i]], 1);
+
+    __syncthreads();
+    for (int bin = threadIdx.x; bin < BINS; bin += blockDim.x) atomicAdd(&bins[bin], counts[bin]);
+}
+
+void histogram(const unsigned char *bytes, unsigned *bins, int n)
+{
+    CUDA_CHECK(cudaMemset(bins, 0, BINS * sizeof(unsigned)));
+
+    int multiprocessors;
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+    count<<<min(32 * multiprocessors, (n + 255) / 256), 256>>>(bytes, bins, n);
+
+    CUDA_CHECK(cudaGetLastError());
+}
