@@ -76,7 +76,8 @@ static const char *advice_within_block(Side earlier, Side now)
            "another overwrites, put __syncthreads() between the two accesses.";
 }
 
-// Whether the earlier thread made this same read, just before its write.
+// Whether the earlier thread made this same read, just before its write and in the same turn of
+// any loop.
 static bool is_update(const Region *region, const Access *access, Side earlier, Side now)
 {
     const Record *reads = region->shadow.planes[PLANE_READ];
@@ -84,7 +85,8 @@ static bool is_update(const Region *region, const Access *access, Side earlier, 
     Record read = reads[region_offset(region, access->address) >> region->shadow.shift];
     return record_thread(read) == record_thread(earlier.record) &&
            record_tick(read) == record_tick(earlier.record) &&
-           record_code(read) == record_code(now.record);
+           record_code(read) == record_code(now.record) &&
+           (uintptr_t)record_code(read) <= (uintptr_t)record_code(earlier.record);
 }
 
 static const char *advice_for(const Region *region, const Access *access, Side earlier, Side now)
