@@ -19,6 +19,8 @@ from .results import LabResult, share_of
 # The remaining cases would only take as long again.
 ENDS_THE_LAB = ("timeout", "output-limit", "build-error")
 
+OVERRUN_ECHOES = ("out-of-bounds", "crash")
+
 
 def grade_folder(context: Context, name: str, submission: Path) -> tuple[LabResult, Answer | None]:
     """The answer comes too, if it could be read, so that a report can quote it."""
@@ -100,13 +102,15 @@ class Grading:
                 stage.check_tools()
             raise Rejected(*(replace(f, backend=stage.name) for f in rejection.findings)) from None
         self._findings += built.warnings
+        # Where a checker has seen a bad access, what it does to a real device is no news.
+        echoes = OVERRUN_ECHOES if any(f.kind == "out-of-bounds" for f in self._findings) else ()
         for case in stage.cases():
             if not self._passed.get(case, True):
                 continue
             findings = judge_case(stage, built.program, self._answer, case)
             self._result.backends[stage.name] = stage.device
             self._passed[case] = not faults(findings)
-            self._findings += findings
+            self._findings += [finding for finding in findings if finding.kind not in echoes]
             if any(finding.kind in ENDS_THE_LAB for finding in findings):
                 return False
         if not stage.cases():

@@ -32,7 +32,8 @@ def finding_lines(
         for text in answer.lines(finding.file)[finding.line - 1 : finding.line]:
             lines.append(f"{finding.line:5} | {printable(text)}")
     lines += [f"    {printable(detail)}" for detail in finding.details]
-    many = f"{finding.threads} threads do this. " if finding.threads > 1 else ""
+    threads = "work-items" if finding.backend == "oclgrind" else "threads"
+    many = f"{finding.threads} {threads} do this. " if finding.threads > 1 else ""
     return lines + textwrap.wrap(printable(many + finding.advice, 800), width - 2)
 
 

@@ -55,7 +55,7 @@ static cl_int check_arguments(const char *call, const Kernel *kernel)
     return CL_SUCCESS;
 }
 
-static void note_arguments(const Kernel *kernel, Command *command)
+static void note_inputs(const Kernel *kernel, Command *command)
 {
     for (cl_uint i = 0; i < kernel->count; i++) {
         const Parameter *parameter = &kernel->parameters[i];
@@ -65,7 +65,13 @@ static void note_arguments(const Kernel *kernel, Command *command)
             note_for_grader("array %s %s %zu", kernel->name, parameter->name, bytes);
         if (!memory) continue;
         if (parameter->is_const || memory->flags & CL_MEM_READ_ONLY) memory_read(memory, command);
+        // Oclgrind goes astray when it first meets a buffer through a part of it.
+        if (memory->root != memory) memory_filled(memory, command->queue->handle, 0);
     }
+}
+
+static void note_outputs(const Kernel *kernel, Command *command)
+{
     for (cl_uint i = 0; i < kernel->count; i++) {
         const Parameter *parameter = &kernel->parameters[i];
         if (!parameter->buffer || parameter->is_const) continue;
@@ -103,7 +109,8 @@ static cl_int launch(const char *call, cl_command_queue queue, cl_kernel handle,
     cl_int error = check_arguments(call, kernel);
     if (!error) error = check_range(call, range);
     if (error) return error;
-    note_arguments(kernel, command);
+    note_inputs(kernel, command);
+    note_outputs(kernel, command);
 
     size_t chosen[MOST_DIMENSIONS] = {1, 1, 1};
     error =

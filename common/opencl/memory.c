@@ -1,6 +1,5 @@
 #include "memory.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "host_memory.h"
@@ -10,7 +9,18 @@
 #define HOST_ACCESS (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY)
 #define KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 
-enum { GUARD_FILL = 0xff };
+// Each buffer's guard is another signalling NaN, which a copy from another and any sum will change.
+static uint32_t new_guard(void)
+{
+    static uint32_t count;
+    return under_oclgrind() ? 0 : 0xff810000u + (count++ & 0xffff);
+}
+
+static void fill_words(char *memory, size_t bytes, uint32_t word)
+{
+    for (size_t at = 0; at + sizeof word <= bytes; at += sizeof word)
+        memcpy(memory + at, &word, sizeof word);
+}
 
 static bool several(cl_mem_flags flags)
 {
@@ -37,17 +47,19 @@ static cl_mem_flags real_flags(cl_mem_flags flags)
     return flags & ~(HOST_DATA | HOST_ACCESS | CL_MEM_ALLOC_HOST_PTR);
 }
 
-static cl_mem allocate(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
-                       cl_int *error)
+static cl_mem allocate(cl_context context, const Memory *memory, void *host, cl_int *error)
 {
-    flags = real_flags(flags);
-    if (under_oclgrind())
+    cl_mem_flags flags = real_flags(memory->flags);
+    size_t bytes = memory->bytes;
+    if (!memory->guard)
         return clCreateBuffer(context, flags | (host ? CL_MEM_COPY_HOST_PTR : 0), bytes, host,
                               error);
-    uint32_t *start = case_alloc(bytes + GUARD_BYTES, 1);
-    if (host) memcpy(start, host, bytes);
-    for (size_t i = 0; !host && i < bytes / sizeof *start; i++) start[i] = POISON;
-    memset((char *)start + bytes, GUARD_FILL, GUARD_BYTES);
+    char *start = case_alloc(bytes + GUARD_BYTES, 1);
+    if (host)
+        memcpy(start, host, bytes);
+    else
+        fill_words(start, bytes, POISON);
+    fill_words(start + bytes, GUARD_BYTES, memory->guard);
     cl_mem buffer =
         clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR, bytes + GUARD_BYTES, start, error);
     free(start);
@@ -65,13 +77,16 @@ cl_mem recorded_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t by
         host_require(call, host, bytes);
         origin_upload(host, bytes);
     }
-    cl_mem buffer = error ? NULL : allocate(context, flags, bytes, host, &error);
-    Object *object = object_made(call, MEMORY, buffer, sizeof(Memory), error, error_out);
+    Memory memory = {bytes, flags, flags & CL_MEM_USE_HOST_PTR ? host : NULL, .guard = new_guard(),
+                     .filled = host ? bytes : 0};
+    if (!error) memory.handle = allocate(context, &memory, host, &error);
+    Object *object = object_made(call, MEMORY, memory.handle, sizeof memory, error, error_out);
     if (!object) return NULL;
-    Memory *memory = object->details;
-    *memory = (Memory){bytes, flags, flags & CL_MEM_USE_HOST_PTR ? host : NULL, memory,
-                       .guarded = !under_oclgrind()};
-    return buffer;
+    memory.root = object->details;
+    *memory.root = memory;
+    // Oclgrind would give the next buffer this one's place, and its record of what is written.
+    if (under_oclgrind()) clRetainMemObject(memory.handle);
+    return memory.handle;
 }
 
 cl_mem recorded_clCreateBufferWithProperties(cl_context context, const cl_ulong *properties,
@@ -128,6 +143,20 @@ void memory_written(Memory *memory, Command *command)
     memory->root->writers[memory->root->writer_count++ % WRITERS_KEPT] = command;
 }
 
+// Oclgrind takes each of the host's writes for all that a buffer holds, and loses track of what
+// kernels write beyond it. So everything that may hold a value is written again, in one piece.
+void memory_filled(Memory *memory, cl_command_queue queue, size_t end)
+{
+    Memory *root = memory->root;
+    if (!under_oclgrind()) return;
+    if (root != memory || !(root->flags & CL_MEM_READ_ONLY)) end = root->bytes;
+    if (end > root->filled) root->filled = end;
+    void *data = case_alloc(root->filled, 1);
+    clEnqueueReadBuffer(queue, root->handle, CL_TRUE, 0, root->filled, data, 0, NULL, NULL);
+    clEnqueueWriteBuffer(queue, root->handle, CL_TRUE, 0, root->filled, data, 0, NULL, NULL);
+    free(data);
+}
+
 // Which part a kernel touches is unknown, so one writer that is in order has to be enough.
 void memory_read(const Memory *memory, Command *command)
 {
@@ -149,11 +178,11 @@ void memory_read(const Memory *memory, Command *command)
 bool memory_overrun(const Object *buffer, cl_command_queue queue)
 {
     const Memory *memory = buffer->details;
-    unsigned char guard[GUARD_BYTES];
-    if (!memory->guarded || clEnqueueReadBuffer(queue, buffer->handle, CL_TRUE, memory->bytes,
-                                                sizeof guard, guard, 0, NULL, NULL))
+    uint32_t guard[GUARD_BYTES / sizeof(uint32_t)];
+    if (!memory->guard || clEnqueueReadBuffer(queue, buffer->handle, CL_TRUE, memory->bytes,
+                                              sizeof guard, guard, 0, NULL, NULL))
         return false;
-    return guard[0] != GUARD_FILL || memcmp(guard, guard + 1, sizeof guard - 1) != 0;
+    return guard[0] != memory->guard || memcmp(guard, guard + 1, sizeof guard - sizeof *guard) != 0;
 }
 
 void memory_returned(const void *results)

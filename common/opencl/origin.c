@@ -114,8 +114,11 @@ void opencl_rule_computed_by_kernels(const Buffer *results, const Buffer *a, con
             RULE_BROKEN((Site){0}, USE_THE_KERNEL,
                         "%s[%zu] was computed by the host, not by a kernel", results->name, i);
     }
-    if (!broken && any_judged && !any_uploaded(a) && !any_uploaded(b))
-        RULE_BROKEN(widest_site, USE_THE_KERNEL, "no kernel is given the values of %s", a->name);
+    if (broken || !any_judged || excused > 0) return;
+    const Buffer *unsent = any_uploaded(a) ? b : a;
+    if (!any_uploaded(unsent))
+        RULE_BROKEN(widest_site, USE_THE_KERNEL, "no kernel is given the values of %s",
+                    unsent->name);
 }
 
 void opencl_rule_many_work_items(size_t elements)

@@ -33,11 +33,13 @@ static cl_int finish(Command *command, cl_int error, Events events)
 
 static cl_int upload(Command *command, Span span, Events events)
 {
-    memory_written(memory_range(command->call, span.buffer, span.offset, span.bytes), command);
+    Memory *memory = memory_range(command->call, span.buffer, span.offset, span.bytes);
+    memory_written(memory, command);
     origin_upload(span.host, span.bytes);
     cl_int error =
         clEnqueueWriteBuffer(command->queue->handle, span.buffer, CL_TRUE, span.offset, span.bytes,
                              span.host, events.count, events.list, events.made);
+    memory_filled(memory, command->queue->handle, span.offset + span.bytes);
     return finish(command, error, events);
 }
 
@@ -148,6 +150,7 @@ cl_int recorded_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem 
     target->root->computed |= source->root->computed;
     cl_int error =
         clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, count, list, event);
+    memory_filled(target, queue, to_offset + bytes);
     return command_end(command, error, events);
 }
 
@@ -159,10 +162,12 @@ cl_int recorded_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const
     const char *call = "clEnqueueFillBuffer";
     Events events = {count, list, event};
     Command *command = command_begin(call, queue, events);
-    memory_written(memory_range(call, buffer, offset, bytes), command);
+    Memory *memory = memory_range(call, buffer, offset, bytes);
+    memory_written(memory, command);
     cl_int error = clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, offset, bytes, count,
                                        list, event);
     if (!error) origin_upload(pattern, pattern_bytes);
+    memory_filled(memory, queue, offset + bytes);
     return command_end(command, error, events);
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...answers import Answer
 from ...compiler_output import MACHINE_FAULT, build_error, compiler_warnings
 from ...findings import Finding
-from ...problems import NotGraded
+from ...problems import NotGraded, Unsupported
 from .notes import KERNEL, Notes, read_log
 
 # Oclgrind calls the source input.cl, and NVIDIA <kernel>. PoCL names a temporary file, and puts
@@ -41,7 +41,20 @@ def _as_from_a_compiler(log: str, notes: Notes) -> str:
     return DIAGNOSTIC.sub(rewrite, log)
 
 
+def _undefined_function(answer: Answer) -> Finding:
+    """Raises Unsupported, unless the kernel declares a function and never defines it."""
+    lines = answer.lines(KERNEL)
+    for number, line in enumerate(lines, 1):
+        declared = re.match(r"\w[\w *]{0,200}[ *](\w+) *\([^(){}]*\) *;", line)
+        if declared and not re.search(rf"\b{declared[1]} *\([^();]*\)\s*{{", "\n".join(lines)):
+            message = f"the function {declared[1]} is declared, but not defined"
+            return Finding("build-error", message, KERNEL, number)
+    raise Unsupported("Oclgrind lacks a function that the kernel calls. It has OpenCL C 1.2's.")
+
+
 def build_findings(folder: Path, notes: Notes, answer: Answer) -> list[Finding]:
+    if notes.disowned:
+        return [_undefined_function(answer)]
     failed = folder / "build-failed.log"
     if not failed.exists():
         log = read_log(folder / "build-passed.log")

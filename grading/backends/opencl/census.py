@@ -17,9 +17,9 @@ SPREAD = (
     "One work-item is far slower than a CPU; a GPU is fast because thousands work at once. Let "
     "each find its own elements from its index."
 )
-IN_LOCAL_MEMORY = (
-    "Global memory is slow. Combine each group's values in __local memory, and let one work-item "
-    "write the group's result."
+WRITE_ONCE = (
+    "Global memory is slow. Keep unfinished results in variables or in __local memory, and let one "
+    "work-item write each finished one, once."
 )
 
 
@@ -39,12 +39,10 @@ def _broken(report: Report, message: str, advice: str, notes: Notes) -> list[Fin
 def judge_census(census: list[Report], complete: bool, notes: Notes) -> list[Finding]:
     if not census:
         return []
-    if len(census) > notes.census.get("writes", len(census)):
+    if len(census) > (most := notes.census.get("writes", len(census))):
         count = f"{len(census)}" if complete else f"over {len(census)}"
-        message = (
-            f"kernels write to global memory {count} times; {notes.census['writes']} is enough"
-        )
-        return _broken(census[len(census) // 2], message, IN_LOCAL_MEMORY, notes)
+        message = f"kernels write to global memory {count} times, and this case allows {most}"
+        return _broken(census[len(census) // 2], message, WRITE_ONCE, notes)
     # Each statement is judged alone, since a wide launch that only clears or copies proves nothing.
     by_place: dict[tuple[tuple[int, int], ...], list[Report]] = {}
     for report in census:

@@ -16,10 +16,6 @@ from ...files import BUILD
 from ...problems import NotGraded
 from ..card import card_turn
 
-# PoCL takes a second to compile a kernel that it has not seen.
-CACHE = BUILD / "opencl-cache"
-VARIABLES = {"POCL_CACHE_DIR": str(CACHE)}
-
 NVIDIA_LIBRARY = "libnvidia-opencl.so.1"
 LOADER_VARIABLES = ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH")
 
@@ -30,6 +26,12 @@ class Device:
     kind: str  # gpu, cpu or other
     platform: str
     name: str
+
+
+def cache_variables(answers: Path) -> dict[str, str]:
+    """PoCL takes a second to compile a kernel that it has not seen. Its cache lies where answers
+    are built, which in a class is a folder for each."""
+    return {"POCL_CACHE_DIR": str(answers / "opencl-cache")}
 
 
 def _probe(context: Context) -> Path:
@@ -45,8 +47,8 @@ def _probe(context: Context) -> Path:
 
 
 def _run(context: Context, *command: str | Path) -> process.Finished:
-    CACHE.mkdir(parents=True, exist_ok=True)
-    return process.run(command, context.scratch, process.Limits(60), VARIABLES)
+    variables = cache_variables(BUILD / "answers")
+    return process.run(command, context.scratch, process.Limits(60), variables)
 
 
 def _last_words(finished: process.Finished) -> str:

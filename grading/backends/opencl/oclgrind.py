@@ -66,7 +66,10 @@ def _bad_access(report: Report, who: str, array: str | None, notes: Notes) -> De
     return "out-of-bounds", message, SPARE_ITEMS if space == "global" else LOCAL_SIZE
 
 
-def _race(report: Report, array: str | None, notes: Notes) -> Described:
+def _race(report: Report, array: str | None, notes: Notes) -> Described | None:
+    # The loop that adds a float atomically starts with a plain read, and survives a stale one.
+    if "cmpxchg" in report.body and re.search(r"\t +%\S+ = load", report.body):
+        return None
     space = "local" if "local memory" in report.title else "global"
     both_write = report.title.startswith("Write-write")
     steps = re.findall(r"Group\([\d,]+\)\n\t +(.*)", report.body)

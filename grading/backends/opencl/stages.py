@@ -16,7 +16,7 @@ from ..card import card_turn
 from ..stage import Command, Plan, Stage
 from . import oclgrind
 from .build_log import build_findings
-from .devices import VARIABLES, Device, require_oclgrind, working_device
+from .devices import Device, cache_variables, require_oclgrind, working_device
 from .notes import read_notes
 
 FLAGS = [
@@ -71,7 +71,7 @@ class Platform(OpenCL):
     def variables(self, program: Path) -> Mapping[str, str]:
         if self.context.sandbox:  # one answer must not write the code that another runs
             return dict.fromkeys(VARIABLES, str(program.parent / "kernel-cache"))
-        return VARIABLES
+        return cache_variables(self.context.answers)
 
     def turn(self) -> AbstractContextManager[None]:
         return card_turn() if self.on_card else nullcontext()

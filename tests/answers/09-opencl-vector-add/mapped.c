@@ -1,0 +1,39 @@
+// expect: passed
+// Maps in place of copies: a is filled through one, and c is used where it lies.
+#include <string.h>
+#include "lab.h"
+
+void vector_add(const float *a, const float *b, float *c, int n) {
+    size_t bytes = n * sizeof(float), local = 64, global = (n + local - 1) / local * local;
+    const char *source = kernel_source;
+    cl_platform_id platform;
+    cl_device_id device;
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem d_a = clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, NULL);
+    void *in = clEnqueueMapBuffer(queue, d_a, CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, NULL);
+    memcpy(in, a, bytes);
+    clEnqueueUnmapMemObject(queue, d_a, in, 0, NULL, NULL);
+    cl_mem d_b = clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, (void *)b, NULL);
+    cl_mem d_c = clCreateBuffer(context, CL_MEM_WRITE_ONLY | CL_MEM_USE_HOST_PTR, bytes, c, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 1, &device, NULL, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "add", NULL);
+    clSetKernelArg(kernel, 0, sizeof d_a, &d_a);
+    clSetKernelArg(kernel, 1, sizeof d_b, &d_b);
+    clSetKernelArg(kernel, 2, sizeof d_c, &d_c);
+    clSetKernelArg(kernel, 3, sizeof n, &n);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL);
+    void *out = clEnqueueMapBuffer(queue, d_c, CL_TRUE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, NULL);
+    clEnqueueUnmapMemObject(queue, d_c, out, 0, NULL, NULL);
+    clFinish(queue);
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    clReleaseMemObject(d_a);
+    clReleaseMemObject(d_b);
+    clReleaseMemObject(d_c);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+}

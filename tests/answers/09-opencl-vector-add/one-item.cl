@@ -1,0 +1,4 @@
+__kernel void add(__global const float *a, __global const float *b, __global float *c, int n) {
+    if (get_global_id(0) == 0)
+        for (int i = 0; i < n; i++) c[i] = a[i] + b[i];  // <- here
+}

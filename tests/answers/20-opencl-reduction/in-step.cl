@@ -1,0 +1,17 @@
+__kernel void add_up(__global const float *values, __global float *sums, int n,
+                     __local float *scratch)
+{
+    int me = get_local_id(0);
+    float mine = 0;
+    for (int i = get_global_id(0); i < n; i += get_global_size(0)) mine += values[i];
+    scratch[me] = mine;
+
+    for (int active = get_local_size(0); active > 1;) {
+        int kept = (active + 1) / 2;
+        if (active > 32) barrier(CLK_LOCAL_MEM_FENCE);
+        if (me + kept < active) scratch[me] += scratch[me + kept];  // <- here
+        active = kept;
+    }
+
+    if (me == 0) sums[get_group_id(0)] = scratch[0];
+}
