@@ -151,9 +151,10 @@ void opencl_rule_kept_on_device(size_t elements)
                 "the host takes %zu values from the device", downloaded_bytes / sizeof(float));
 }
 
+// Some platforms report no local memory for a kernel that has it, so only Oclgrind is believed.
 void opencl_rule_local_memory(size_t elements)
 {
-    if (broken || elements <= LONGEST_LONE_WORK || widest_launch == 0) return;
+    if (broken || elements <= LONGEST_LONE_WORK || widest_launch == 0 || !under_oclgrind()) return;
     if (!any_shared_local_memory)
         RULE_BROKEN(widest_site,
                     "This lab is about work-groups: let the work-items of each group combine their "
