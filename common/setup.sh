@@ -29,31 +29,47 @@ has_header GLFW/glfw3.h || optional="$optional libglfw3-dev"
 
 has bwrap || optional="$optional bubblewrap"
 
-packages="$required$optional"
-if [ -z "$packages" ]; then
-    echo "Everything is installed."
-    exit 0
-fi
+# Those of the packages given that apt's lists know. Debian 13, for one, has no oclgrind.
+offered() {
+    for package in "$@"; do
+        [ -z "$(apt-cache madison "$package")" ] || printf ' %s' "$package"
+    done
+}
 
+# shellcheck disable=SC2086 # the variables are lists of words
 install() {
     has apt-get || return 1
+    # With lists that are filled and offer none of it, there is nothing to ask a password for.
+    [ -z "$required" ] && [ -n "$(offered make)" ] && [ -z "$(offered $optional)" ] && return
     as_root=''
     if [ "$(id -u)" != 0 ]; then
         has sudo || return 1
         as_root=sudo
     fi
-    echo "Installing:$packages"
     # One dead source in apt's list must not stop an install from the others.
     $as_root apt-get update -qq || true
-    # shellcheck disable=SC2086 # a list of words
+    packages="$required$(offered $optional)"
+    [ -n "$packages" ] || return 1
+    echo "Installing:$packages"
     $as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends $packages
 }
 
-install && exit 0
+if [ -z "$required$optional" ]; then
+    echo "Everything is installed."
+    exit 0
+fi
+
+if install; then
+    for package in $optional; do
+        [ -n "$(offered "$package")" ] ||
+            echo "This system offers no $package. 'make doctor' says what is checked without it."
+    done
+    exit 0
+fi
 
 echo "These could not be installed from here. By their Debian and Ubuntu names:" >&2
 [ -z "$required" ] || echo "  needed for every lab:$required" >&2
 [ -z "$optional" ] || echo "  needed for some labs; the others work without:$optional" >&2
-echo "An administrator can run: apt-get install$packages" >&2
+echo "An administrator can install them with apt-get. For a way without root, see docs/machines.md." >&2
 [ -z "$required" ]

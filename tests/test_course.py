@@ -61,6 +61,8 @@ class Course(WorkbookTest):
     def test_dist_holds_the_whole_workbook(self):
         top = self.unpacked("dist", "d.tar.gz") / "gpu-workbook"
         self.assertEqual(sorted(os.listdir(top / "labs")), lab_names())
+        for name in ("12-bandwidth/bench.cu", "10-gl-pixels/picture.png", "01-hello/first.cu"):
+            self.assertTrue((top / "labs" / name).is_file(), name)
         self.assertFalse((top / "build").exists())
         self.assertTrue(os.access(top / ".ci/run", os.X_OK))
         for folder in ("solutions", "docs", "common", "tests/answers"):

@@ -3,6 +3,9 @@
 #include "judge.h"
 #include "table.h"
 
+// A few launches may share out the results, such as one for the odd and one for the even.
+enum { MOST_LAUNCHES = 8 };
+
 static TraceThread writer_of(const Buffer *results, size_t index)
 {
     TraceThread who = {.launch = NO_LAUNCH};
@@ -32,9 +35,27 @@ static void require_distinct_writers(const Buffer *results, size_t count, const 
     table_clear(&threads);
 }
 
+static void require_few_launches(const Buffer *results)
+{
+    Table launches = {0};
+    int last = NO_LAUNCH;
+    for (size_t i = 0; i < results->count; i++) {
+        last = writer_of(results, i).launch;
+        table_add(&launches, (Entry){.key = (uint64_t)last});
+    }
+    if (launches.count > MOST_LAUNCHES)
+        rule_broken(last,
+                    "One launch runs the kernel in all its threads at once, so the host needs no "
+                    "loop: each thread finds its own element from its position.",
+                    "the results in %s come from %zu launches, one after another", results->name,
+                    launches.count);
+    table_clear(&launches);
+}
+
 void rule_one_element_a_thread(const Buffer *results)
 {
     if (!worth_judging(results)) return;
+    require_few_launches(results);
     require_distinct_writers(results, results->count,
                              "In this lab each thread takes one element. The launch replaces the "
                              "loop: a thread's own position tells it which element is its.");

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import shutil
+import signal
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from .. import process
@@ -57,6 +60,18 @@ class Sanitizer(Gpu):
         options = ["--log-file", LOG, "--print-limit", str(PRINT_LIMIT), *TOOLS[self.tool][1]]
         tool = ["compute-sanitizer", "--tool", self.tool, *options]
         return [*tool, *super().command(program, case), "bare=1"]
+
+    def execute(
+        self,
+        command: Command,
+        folder: Path,
+        limits: process.Limits,
+        variables: Mapping[str, str] | None = None,
+    ) -> process.Finished:
+        finished = super().execute(command, folder, limits, variables)
+        # The tool exits with the number of the signal that ended its program.
+        out_of_time = finished.status == signal.SIGXCPU
+        return replace(finished, exceeded="time") if out_of_time else finished
 
     def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:
         return sanitizer_findings((folder / LOG).read_text("utf-8", "replace"), answer)

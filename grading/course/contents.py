@@ -14,8 +14,8 @@ TOP_FILES = ("Makefile", ".gitignore", ".clang-format")
 DEVELOPERS_FILES = ("README.md", ".clang-tidy", "ruff.toml", "mypy.ini")
 
 # These need the solutions or the tests, or are of use only to an instructor.
-INSTRUCTORS_COMMANDS = "handout dist gradescope new_lab merge solution test record figures".split()
-STUDENTS_DOCS = "students self-study machines simulator report opencl graphics speed".split()
+INSTRUCTORS_COMMANDS = ["handout", "dist", "gradescope", "new_lab", "merge", "solution", "test", "record", "figures"]
+STUDENTS_DOCS = ["students", "self-study", "machines", "simulator", "report", "opencl", "graphics", "counts", "speed"]
 
 
 @dataclass(frozen=True)
