@@ -10,12 +10,32 @@ from ..files import ROOT, SOLUTIONS
 from ..labs import Lab, load_lab
 from ..problems import Refusal
 
-TOP_FILES = ("Makefile", ".gitignore", ".clang-format")
+TOP_FILES = ("Makefile", ".gitattributes", ".gitignore", ".clang-format")
 DEVELOPERS_FILES = ("README.md", ".clang-tidy", "ruff.toml", "mypy.ini")
 
 # These need the solutions or the tests, or are of use only to an instructor.
-INSTRUCTORS_COMMANDS = ["handout", "dist", "gradescope", "new_lab", "merge", "solution", "test", "record", "figures"]
-STUDENTS_DOCS = ["students", "self-study", "machines", "simulator", "report", "opencl", "graphics", "counts", "speed"]
+INSTRUCTORS_COMMANDS = [
+    "handout",
+    "dist",
+    "gradescope",
+    "new_lab",
+    "merge",
+    "solution",
+    "test",
+    "record",
+    "figures",
+]
+STUDENTS_DOCS = [
+    "students",
+    "self-study",
+    "machines",
+    "simulator",
+    "report",
+    "opencl",
+    "graphics",
+    "counts",
+    "speed",
+]
 
 
 @dataclass(frozen=True)
