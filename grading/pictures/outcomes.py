@@ -7,9 +7,9 @@ from pathlib import Path
 
 RIGHT, WRONG, UNWRITTEN = "right", "wrong", "unwritten"
 
-# As in common/element.h. The second poison is the simulator's, for memory from cudaMalloc.
+# As in common/element.h.
 TYPES = "fiIBqB"
-POISONS = [word.to_bytes(4, "little") for word in (0xFFA5A5A5, 0x7FFDA5A5)]
+POISON = (0xFFA5A5A5).to_bytes(4, "little")
 MOST_VALUES = 1 << 16
 
 Outcomes = dict[str, list[str]]
@@ -39,7 +39,7 @@ def _judge(code: str, expected: bytes, actual: bytes, tolerance: tuple[float, ..
         own = slice(index * size, (index + 1) * size)
         if actual[own] == expected[own]:
             outcomes.append(RIGHT)
-        elif actual[own][:4] in POISONS:
+        elif actual[own][:4] == POISON:
             outcomes.append(UNWRITTEN)
         else:
             # Where a lab forgives outliers, no single value can be called wrong.
