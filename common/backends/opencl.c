@@ -2,6 +2,8 @@
 // recorder too, so that an answer may use them and cannot release them.
 #include "backend.h"
 
+#include <signal.h>
+
 #include "opencl/host_memory.h"
 #include "opencl/lab_driver.h"
 #include "opencl/memory.h"
@@ -52,8 +54,21 @@ cl_program opencl_program(void)
     return program;
 }
 
+// Says where, and lets the signal end the program. A kernel on a CPU platform has no line.
+static void on_bad_access(int number)
+{
+    if (!any_call_failed())
+        finding_report("crash", site_here(),
+                       "A pointer is null or unset, or an index is far outside its array. A cl_mem "
+                       "is a handle: the host cannot read through it.",
+                       "the program crashed on a bad memory access");
+    raise(number);
+}
+
 void backend_begin(void)
 {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_bad_access, .sa_flags = SA_RESETHAND},
+              NULL);
     chosen_device();
     for (const char *const *rule = CENSUS_RULES; *rule; rule++)
         if (case_has(*rule)) note_for_grader("census %s %d", *rule, case_int(*rule));

@@ -106,6 +106,8 @@ MISTAKES = {
     "never_mapped": Mistake(
         {"CL_MEM_WRITE_ONLY, bytes, NULL": "CL_MEM_USE_HOST_PTR, bytes, c", READ: ""},
         "missing-sync", "never read or mapped", "USE_HOST_PTR"),
+    "null_pointer": Mistake(
+        {READ: "float *none = NULL;\nc[0] = *none;"}, "crash", "bad memory access", "= *none"),
     "event_kept": Mistake(
         {"&local, 0, NULL, NULL": "&local, 0, NULL, &(cl_event){0}"}, "leak", "event", "NDRange"),
     "disguised_sums": Mistake(

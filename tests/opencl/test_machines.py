@@ -122,6 +122,13 @@ class Machines(WorkbookTest):
             self.assertEqual((found.file, found.line), ("kernel.cl", 2))
             self.assertEqual(found.details, ["mine/kernel.cl:2:9: error: expected expression"])
 
+    def test_nvidias_warning_of_an_unknown_function_is_the_error(self):
+        answer = Answer(LAB, {"kernel.cl": b"\n\n"}, {"kernel.cl": "kernel.cl"})
+        log = "<kernel>:2:13: warning: implicit declaration of function 'f' is invalid in OpenCL\n"
+        (self.folder / "build-failed.log").write_text(f"{log}ptxas fatal : Unresolved extern\n")
+        [found] = build_findings(self.folder, Notes(), answer)
+        self.assertEqual((found.kind, found.line), ("build-error", 2))
+
     def test_error_names_are_the_headers(self):
         ours = re.findall(r'{(-\d+), "(\w+)"}', (COMMON / "cl_error_name.h").read_text())
         text = HEADER.read_text().partition("/* cl_bool */")[0]

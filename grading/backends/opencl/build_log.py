@@ -60,6 +60,8 @@ def build_findings(folder: Path, notes: Notes, answer: Answer) -> list[Finding]:
         log = read_log(folder / "build-passed.log")
         return compiler_warnings(_as_from_a_compiler(log, notes), answer)
     log = _as_from_a_compiler(read_log(failed), notes)
+    # NVIDIA's compiler only warns of an unknown function, and its assembler then fails.
+    log = log.replace("warning: implicit declaration", "error: implicit declaration")
     finding = build_error(log, answer)
     if finding.line is None:
         if fault := MACHINE_FAULT.search(log):
