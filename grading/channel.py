@@ -30,8 +30,8 @@ def _records(path: Path) -> list[dict[str, Any]]:
                     records.setdefault(record["number"], {}).update(record)
                 except (ValueError, KeyError, TypeError):
                     continue
-    keys = {"kind", "message", "advice", "site", "other"}
-    return [record for record in records.values() if keys <= record.keys()]
+    shape = {"kind": str, "message": str, "advice": str, "site": list, "other": list}
+    return [r for r in records.values() if all(isinstance(r.get(k), t) for k, t in shape.items())]
 
 
 def source_places(program: Path, addresses: Iterable[int], answer: Answer) -> dict[int, Place]:

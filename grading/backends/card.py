@@ -37,7 +37,7 @@ def _card_identity() -> str:
     uuid = ctypes.create_string_buffer(16)
     try:
         driver = ctypes.CDLL("libcuda.so.1")
-        failed = driver.cuInit(0) or driver.cuDeviceGetUuid(uuid, 0)
+        failed = driver.cuInit(0) or driver.cuDeviceGetUuid_v2(uuid, 0)
     except (OSError, AttributeError):
         failed = True
     return platform.node() if failed else uuid.raw.hex()

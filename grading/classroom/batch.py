@@ -27,6 +27,7 @@ from .store import Conditions, Store, Verdict
 from .workspace import own_builds
 
 BAR = 20
+MOST_FINDINGS = 50  # kept of one answer
 
 T = TypeVar("T")
 
@@ -134,13 +135,20 @@ def _grade(context: Context, job: Job) -> tuple[LabResult, Answer | None]:
 
 
 def _verdict(context: Context, job: Job) -> Verdict:
-    result, answer = _grade(context, job)
+    try:
+        result, answer = _grade(context, job)
+        del result.findings[MOST_FINDINGS:], result.notes[MOST_FINDINGS:]
+        explanation = lab_report(result, answer, "")
+    except Exception as error:  # whatever one answer brings about, the others are graded
+        reason = f"The grader failed on this answer: {error!r:.300}"
+        result = LabResult(job.lab.name, "not-graded", job.lab.points, reason=reason)
+        explanation = ""
     stages = stage_names(context, job.lab) if result.cases else []
     compiler, contained = _compiler(context, stages), bool(context.sandbox)
     conditions = Conditions(
         context.seed, context.backend, stages, compiler, grader_key(job.lab), contained
     )
-    return Verdict(job.key, result, lab_report(result, answer, ""), conditions)
+    return Verdict(job.key, result, explanation, conditions)
 
 
 def _is_attempt(job: Job) -> bool:

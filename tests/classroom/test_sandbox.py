@@ -1,5 +1,6 @@
 """The sandbox's walls and limits. Every program here ends by itself if a limit fails to hold."""
 
+import json
 import os
 import shutil
 import signal
@@ -198,6 +199,17 @@ class Walls(ClassTest):
         self.assertIn("Protection: NONE", self.grade_class("SANDBOX=off", "REGRADE=1"))
         [finding] = self.results()["spy"]["findings"]
         self.assertEqual(finding["details"][0].split(), list(sights))
+
+    def test_an_answer_that_trips_the_grader_spares_the_others(self):
+        self.need_sandbox()
+        record = (
+            '{"number": 9, "kind": "x", "message": "", "advice": "", "site": [""], "other": []}'
+        )
+        channel = 'fopen(getenv("LAB_FINDINGS"), "a")'
+        self.hand_in("ann", doing_first(f"fputs({json.dumps(record)}, {channel});"))
+        self.hand_in("bob", RIGHT)
+        self.assertIn("The grader failed on this answer", self.grade_class(ok=False))
+        self.assertEqual([row["total"] for row in self.grades().values()], ["", "10"])
 
     def with_bwrap(self, script):
         tools = self.folder / "bin"
