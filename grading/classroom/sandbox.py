@@ -77,6 +77,7 @@ class Sandbox:
             raise NotGraded("bubblewrap is not installed. Run `make setup`.")
         helpers = context.helpers
         [self._warden] = helpers.need("warden")
+        self._context = context
         self._tasks = _most_tasks()
         self._bwrap = ["bwrap", *ISOLATION, "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"]
         if os.getuid() == 0:
@@ -107,6 +108,10 @@ class Sandbox:
         on_card = stage.on_card or stage.lab.is_opencl
         return self.run(command, writable, readable, limits, variables, on_card)
 
+    def _source(self, path: Path) -> Path:
+        scratch = self._context.scratch
+        return self._context.once(("shown", path), lambda: view.readable_by_all(path, scratch))
+
     def run(
         self,
         command: Command,
@@ -119,8 +124,10 @@ class Sandbox:
         """The command starts in the first writable folder."""
         user = os.getuid() or SPARE_USERS[threading.get_native_id() % len(SPARE_USERS)]
         words = [*self._bwrap, *(view.card_mounts() if on_card else [])]
-        words += view.bound("--ro-bind-try", [self._warden, *readable])
-        words += view.bound("--bind", writable)
+        for path in (self._warden, *readable):
+            words += view.bound("--ro-bind-try", path, self._source(path))
+        for path in writable:
+            words += view.bound("--bind", path)
         most = (self._tasks, process.MOST_PROCESSES, process.MOST_FILES, limits.file)
         numbers = (user, *most, int(on_card))
         words += map(str, ["--chdir", writable[0], self._warden, *numbers, *writable, "--"])

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import stat
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -66,9 +68,24 @@ def _shown(compilers: Iterable[str], extra: list[Path], private: list[Path]) -> 
     return _outermost(path for path in wanted if path.exists())
 
 
-def bound(option: str, paths: Iterable[Path]) -> list[str]:
-    """Each at its own place. Left to itself, bubblewrap makes parents that only root can enter."""
-    return [w for p in paths for w in ("--dir", str(p.parent), option, str(p), str(p))]
+def bound(option: str, path: Path, source: Path | None = None) -> list[str]:
+    """Left to itself, bubblewrap would make parents that only root can enter."""
+    return ["--dir", str(path.parent), option, str(source or path), str(path)]
+
+
+def readable_by_all(path: Path, scratch: Path) -> Path:
+    """The path, or a copy if root's umask has closed it to the user who runs students' code."""
+
+    def tree(top: Path) -> list[Path]:
+        return [top, *top.rglob("*")] if top.is_dir() else [top]
+
+    if os.getuid() != 0 or all(p.stat().st_mode & stat.S_IROTH for p in tree(path) if p.exists()):
+        return path
+    copy = Path(tempfile.mkdtemp(dir=scratch), path.name)
+    (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
+    for copied in tree(copy):
+        copied.chmod(0o755)
+    return copy
 
 
 def system_mounts(compilers: Iterable[str], extra: list[Path], private: list[Path]) -> list[str]:
@@ -82,7 +99,7 @@ def system_mounts(compilers: Iterable[str], extra: list[Path], private: list[Pat
         if path.parent == Path("/") and path.is_symlink() and real.is_relative_to("/usr"):
             mounts += ["--symlink", str(real), str(path)]
             continue
-        mounts += bound("--ro-bind", [path])
+        mounts += bound("--ro-bind", path)
         for secret in private:
             if secret.is_relative_to(real) and secret.exists():
                 cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", "/dev/null"]
@@ -91,4 +108,5 @@ def system_mounts(compilers: Iterable[str], extra: list[Path], private: list[Pat
 
 
 def card_mounts(devices: Path = Path("/dev")) -> list[str]:
-    return bound("--dev-bind", (node for name in CARD_NODES for node in devices.glob(name)))
+    nodes = [node for name in CARD_NODES for node in devices.glob(name)]
+    return [word for node in nodes for word in bound("--dev-bind", node)]

@@ -152,6 +152,14 @@ class Limits(ClassTest):
         self.sandbox = Sandbox(self.context, [tools / "out", tools / "class.zip"], [tools])
         self.assertEqual(self.shell(f"cd '{tools}'; cat * out/*").stdout, b"tool.h")
 
+    def test_a_strict_umask_hides_nothing_that_is_to_be_shown(self):
+        header = self.folder / "common/lab.h"
+        header.parent.mkdir(0o700)
+        header.write_text("shown")
+        header.chmod(0o600)
+        read = self.sandbox.run(["cat", header], [self.work], [header.parent], LIMITS)
+        self.assertEqual((read.text, header.stat().st_mode & 0o777), ("shown", 0o600))
+
     def test_a_cards_nodes_are_bound(self):
         for name in ("nvidia0", "nvidiactl", "nvidia-uvm", "sda"):
             (self.work / name).touch()
