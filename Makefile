@@ -8,7 +8,9 @@ quote = '$(subst ','\'',$(1))'
 given = $(filter command line,$(origin $(1)))
 options = $(foreach v,$(.VARIABLES),$(if $(call given,$(v)),$(call quote,$(v)=$(value $(v)))))
 
+# With a prefix Python ignores its library's own caches, so it must be free to write new ones.
 export PYTHONPYCACHEPREFIX := build/pycache
+unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:

@@ -81,7 +81,7 @@ cat -- "$log" >&2
 # The libraries are not instrumented, so the runtime stands in for these, and for new and delete.
 renames=
 for name in memcpy memmove memset printf puts putchar malloc calloc realloc free __assert_fail \
-    _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm; do
+    modf modff frexp frexpf _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm; do
     renames="$renames --redefine-sym $name=sim_hook_$name"
 done
 # shellcheck disable=SC2086

@@ -1,6 +1,7 @@
 """The simulator's speed, as ratios within one run: python3 -m tests.bench.simulator_speed
 
-Needs Oclgrind and nvcc, and a quiet machine.
+Needs Oclgrind and nvcc. All times are processor time, with that of child processes, so other work
+on the machine matters little, and a second core helps neither side.
 """
 
 import os
@@ -27,14 +28,13 @@ KERNELS = {
 
 
 def measure(command, folder):
-    """Seconds on the clock, and peak resident bytes. Any complaint ends the benchmark."""
-    started = time.perf_counter()
+    """Seconds of processor time, and peak resident bytes. Any complaint ends the benchmark."""
     child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     complaint = child.stderr.read()
     _, status, usage = os.wait4(child.pid, 0)
     if status or complaint:
         raise SystemExit(f"{command} failed: {complaint.decode()[:2000]}")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 def median_seconds(command, folder):

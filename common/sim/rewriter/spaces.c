@@ -91,6 +91,8 @@ static bool is_host_library(const Program *program, const Function *function, co
 
 static bool is_host_variable(const Function *function, const Token *name, unsigned meaning)
 {
+    // A texture reference is left to the compiler, whose complaint names the lacking feature.
+    if (is_any(name - 2, "tex1Dfetch tex1D tex2D tex3D")) return false;
     // A constant expression may read an element of a constant array.
     if (meaning == HOST_TABLE)
         return name[2].kind != NUMBER && !may_be_local(function, name) &&

@@ -21,7 +21,8 @@ struct Fiber {
     Fiber *next_spare;
 };
 
-enum { SPACING = 64 << 20, MOST_FIBERS = 1025 };
+// An odd number of pages, or all stacks would compete for a few entries of the TLB.
+enum { SPACING = (64 << 20) + (15 << 12), MOST_FIBERS = 1025 };
 #define SPACE_START (ARENA_START - (uintptr_t)SPACING * (MOST_FIBERS + 1))
 
 uintptr_t sim_fiber_stack = SPACE_START;

@@ -66,8 +66,11 @@ static bool covers(const Fence *fence, Record access)
 bool handover_ordered(Record earlier)
 {
     Tick tick = record_tick(earlier), acquired = sim_thread->acquired;
-    if (tick >= acquired) return false;
+    if (tick > acquired) return false;
     size_t i = ticks_up_to(tick, fences, fence_count, sizeof *fences);
+    // The flag's own write counts too, so that whoever draws the last ticket may reset the counter.
+    if (record_manner(earlier) != MANNER_PLAIN && i > 0 && fences[i - 1].released == tick)
+        return true;
     for (; i < fence_count && fences[i].block <= tick; i++)
         if (covers(&fences[i], earlier))
             return fences[i].released && fences[i].released <= acquired;

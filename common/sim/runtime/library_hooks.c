@@ -1,6 +1,7 @@
 // The C library's functions, as the program calls them: its object file is edited to call
 // sim_hook_NAME for NAME. In a kernel they act as the device's own; on the host they check what
 // they can and pass the call on.
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +52,22 @@ void *__tsan_memcpy(void *, const void *, size_t) __attribute__((alias("sim_hook
 void *__tsan_memmove(void *, const void *, size_t) __attribute__((alias("sim_hook_memmove")));
 void *__tsan_memset(void *, int, size_t) __attribute__((alias("sim_hook_memset")));
 // NOLINTEND(bugprone-reserved-identifier)
+
+// ---- Maths that stores a part of its result ----
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types
+#define HOOK_STORING(name, Real, Part)                                                             \
+    Real sim_hook_##name(Real x, Part *part)                                                       \
+    {                                                                                              \
+        check_bytes(part, sizeof *part, ACCESS_WRITE, CALLER);                                     \
+        return name(x, part);                                                                      \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+HOOK_STORING(modf, double, double)
+HOOK_STORING(modff, float, float)
+HOOK_STORING(frexp, double, int)
+HOOK_STORING(frexpf, float, int)
 
 // ---- Printing ----
 

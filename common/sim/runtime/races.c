@@ -14,10 +14,13 @@ bool races_ordered_slowly(Record earlier)
     Tick tick = record_tick(earlier);
     if (tick < sim_grid.tick) return timeline_precedes_current(tick);
     if (tick >= sim_block.tick && warps_ordered(record_thread(earlier), tick)) return true;
-    // Whoever draws the last ticket comes after all the others, and may reset the counter.
-    if (sim_fenced && record_manner(earlier) == MANNER_ATOMIC && tick <= sim_thread->acquired)
-        return true;
     return sim_fenced && handover_ordered(earlier);
+}
+
+bool races_same_launch(Record a, Record b)
+{
+    return record_tick(a) && record_tick(b) &&
+           timeline_operation_at(record_tick(a)) == timeline_operation_at(record_tick(b));
 }
 
 static bool is_peek(Record read)

@@ -10,6 +10,7 @@
 #include "threads.h"
 
 bool races_ordered_slowly(Record earlier);
+bool races_same_launch(Record a, Record b);
 // Reports two unordered accesses, unless they are of a sort that may overlap.
 void races_conflict(const Region *region, const Access *access, Record earlier, Plane plane);
 // `advice` may be null, for the usual.
@@ -44,8 +45,8 @@ static inline void races_check(const Region *region, const Access *access, size_
         races_conflict(region, access, records[cell], plane);
 }
 
-// Of many readers two are kept, in different warps if there are such. Whoever writes next is then
-// either unordered with one of the two, or ordered after all.
+// Of many readers two are kept, in different launches or warps if there are such. Whoever writes
+// next is then nearly always either unordered with one of the two, or ordered after all.
 static inline void races_keep_read(Region *region, size_t cell, Record read)
 {
     Record *first = &shadow_plane(&region->shadow, PLANE_READ)[cell];
@@ -59,6 +60,7 @@ static inline void races_keep_read(Region *region, size_t cell, Record read)
     unsigned warp = record_thread(*first) / WARP;
     bool further = record_thread(*second) / WARP == warp && sim_thread->index / WARP != warp &&
                    tick >= sim_block.tick && record_tick(*second) >= sim_block.tick;
+    if (tick < sim_grid.tick) further = races_same_launch(*first, *second);
     if (further || races_ordered(region, *second)) *second = read;
 }
 

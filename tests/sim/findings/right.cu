@@ -434,6 +434,21 @@ CASE(events_and_the_default_stream_order_work)
     assert(*values == 4);
 }
 
+__global__ void split(float *whole, int *exponent)
+{
+    float fraction = modff(2.5f, whole) + frexpf(8, exponent);
+    *whole += fraction + *exponent;
+}
+
+CASE(results_that_the_maths_library_stores)
+{
+    float *whole;
+    int *exponent;
+    cudaMalloc(&whole, 4), cudaMalloc(&exponent, 4);
+    split<<<1, 1>>>(whole, exponent);
+    assert(fetch(whole) == 7);
+}
+
 struct Opaque;
 
 CASE(allocations_however_they_are_written)
