@@ -5,6 +5,7 @@
 #include "cuda_runtime_api.h"
 #include "devices.h"
 #include "runtime/errors.h"
+#include "runtime/mistakes.h"
 #include "sim_abi.h"
 
 static cudaError_t null_argument(const char *call)
@@ -101,10 +102,23 @@ static int wishes_met(const cudaDeviceProp *device, const cudaDeviceProp *wanted
     return met;
 }
 
+// An unset local is filled with one byte, repeated (compile.sh). Nobody wishes for such a warp.
+static void check_cleared(const cudaDeviceProp *wanted)
+{
+    unsigned warp = (unsigned)wanted->warpSize;
+    if (warp != 0xfefefefe && warp != 0xaaaaaaaa) return;
+    Finding *finding = mistake_at(MISTAKE_UNINITIALIZED, site_here());
+    if (!finding) return;
+    say(finding->message, "cudaChooseDevice reads members of the struct that nothing has set");
+    say(finding->advice, "Their junk counts as wishes. Clear the whole struct first, with memset.");
+    mistakes_send();
+}
+
 // CUDA promises only "the best match". Here that is the first device to meet the most wishes.
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted)
 {
     if (!wanted) return null_argument(__func__);
+    check_cleared(wanted);
     int best = 0;
     for (int i = 1; i < sim_device_count(); i++)
         if (wishes_met(&sim_device(i)->properties, wanted) >
