@@ -20,6 +20,8 @@ DIAGNOSTIC = re.compile(
     re.MULTILINE,
 )
 
+NEXT_TOPIC = re.compile(r"^In file included from |^\S.*: error: |^\S*\.h:\d+:\d+: note: candidate")
+
 # What the compiler said, and what a beginner should hear beside it.
 ADVICE = (
     (r"multiple definition of .main", "The lab's driver has the main function: take yours out."),
@@ -36,6 +38,21 @@ ADVICE = (
         "A character here is not plain ASCII: look for a full-width ； ， （ ） or a curly quote.",
     ),
     (r"expected .*[;]", "A semicolon may be missing, perhaps at the end of the line before."),
+    (
+        r"\buint3\b",
+        "threadIdx, blockIdx, blockDim and gridDim are structs. Name a member, as in threadIdx.x.",
+    ),
+    (
+        r"no matching function for call to .cudaMalloc\b",
+        "cudaMalloc takes the address of a pointer, and a size. Is the & there? And has each "
+        "pointer its own * where it is declared?",
+    ),
+    (
+        r"'(?:threads|blocks|(?:block|grid)_[xy])'(?= was not declared)"
+        r"|undeclared identifier '(?:threads|blocks|(?:block|grid)_[xy])'",
+        "If this line is in a kernel: it cannot see the host function's variables, and finds the "
+        "launch's sizes in blockDim and gridDim.",
+    ),
 )
 
 MACHINE_FAULT = re.compile(
@@ -66,12 +83,18 @@ def compiler_warnings(text: str, answer: Answer) -> list[Finding]:
     ]
 
 
+def _first_error(lines: list[str]) -> list[str]:
+    """Up to the next error, or to the compiler's tour of the headers."""
+    ends = (n for n, line in enumerate(lines) if n and NEXT_TOPIC.search(line))
+    return lines[: next(ends, len(lines))]
+
+
 def build_error(text: str, answer: Answer) -> Finding:
     """The first error; the ones after it are often only its echoes."""
     lines = own_paths(text, answer).splitlines()
     start = next((n for n, line in enumerate(lines) if "error:" in line), 0)
     errors = _diagnostics(text, answer, "error")
-    details = lines[start if errors else 0 :][:SHOWN_LINES]
+    details = (_first_error(lines[start:]) if errors else lines)[:SHOWN_LINES]
     finding = Finding(
         "build-error", "it does not build", next(iter(answer.sources)), None, "", details
     )

@@ -98,7 +98,7 @@ class Comparer(WorkbookTest):
             [(FLOAT, "c", floats(1, 2, 3))], [(FLOAT, "c", [*floats(1, 2), POISON])]
         )
         self.assertIn("c[2]: expected 3, got nothing (never written)", text)
-        self.assertIn("The first 2 are right", text)
+        self.assertIn("From index 2 on, nothing was written", text)
 
     def test_large_numbers_and_text_are_exact(self):
         def facts(memory, name):

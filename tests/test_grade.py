@@ -120,6 +120,23 @@ class BadAnswers(WorkbookTest):
         self.assertIn(f"{self.folder}/{VECTOR}/lab.cu:{line_of('undeclared', source)}:", text)
         self.assertNotIn("build/answers", text)
 
+    def test_beginners_compile_errors_get_advice_and_no_tour_of_the_headers(self):
+        for right, wrong, advice in (
+            ("threadIdx.x", "threadIdx", "Name a member"),
+            ("cudaMalloc(&", "cudaMalloc(", "the address of a pointer"),
+            ("blockDim.x", "threads", "the host function's variables"),
+        ):
+            with self.subTest(wrong):
+                self.submit(VECTOR, RIGHT.replace(right, wrong))
+                run, [result] = self.grade("LAB=05", "BACKEND=sim")
+                self.assertIn(advice, result["findings"][0]["advice"], run.stdout)
+                self.assertNotIn("common/sim", run.stdout)
+
+    def test_size_of_a_pointer_is_not_blamed_on_the_guard(self):
+        self.submit(VECTOR, RIGHT.replace("n * sizeof(float)", "sizeof(a)"))
+        run, [result] = self.grade("LAB=05", "BACKEND=sim")
+        self.assertIn("sizeof of a pointer", result["findings"][0]["advice"], run.stdout)
+
     def test_misnamed_function(self):
         text = self.fails_with("build-error", RIGHT.replace("vector_add(", "vectorAdd("))
         self.assertIn("the function vector_add is not defined", text)

@@ -89,8 +89,8 @@ static void advise(const Tally *tally, size_t count)
         puts("advice: Nothing reached it. Is the kernel launched, does it store its result, and "
              "does that result end up in this array?");
     else if (tally->unwritten == tally->wrong && tally->first[0] == count - tally->wrong)
-        printf("advice: The first %zu are right and the rest were never written. Do the threads, "
-               "and any copies, reach the last element?\n",
+        printf("advice: From index %zu on, nothing was written. Are there enough threads, has each "
+               "an index of its own, and do any copies reach the last element?\n",
                tally->first[0]);
     else if (tally->unwritten)
         printf("advice: %zu were never written. Work out by hand which thread should get index "

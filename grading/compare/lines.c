@@ -77,8 +77,9 @@ static Verdict compare_sorted(Lines want, Lines got, const Sample *stray)
     }
     size_t extra = unexpected.count + repeated.count;
     if (!missing.count && !extra) return SAME;
-    printf("the printed lines differ from the CPU version's %zu: %zu missing, %zu extra\n",
-           want.count, missing.count, extra);
+    printf(
+        "the printed lines differ from the CPU version, which prints %zu: %zu missing, %zu extra\n",
+        want.count, missing.count, extra);
     show("missing:    ", &missing);
     show("unexpected: ", &unexpected);
     show("repeated:   ", &repeated);

@@ -57,7 +57,7 @@ class Threads:
         repeated = [thread for thread, text in self._shown.items() if times[text] > 1]
         self._faults.update(dict.fromkeys(repeated, TWICE))
         self.label, self.caption = "printed", "Each thread shows the last number that it printed"
-        self.caption += f" ({TWICE} if not alone)" if repeated else ""
+        self.caption += f" ({TWICE} if another did too)" if repeated else ""
 
     def _cell(self, thread: Thread) -> Cell:
         fault = self._faults.get(thread, "")

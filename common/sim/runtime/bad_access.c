@@ -10,17 +10,29 @@ enum { NULL_PAGES = 0x400000 }; // a program is loaded above these
 
 enum { ADDRESS_BITS = 48 };
 
-// Whether the kernel is told a number of elements that is the array's size in bytes.
-static bool lacks_sizeof(const Region *region, const Access *access)
+static bool is_an_argument(size_t number)
 {
-    if (region->owner != OWNER_PROGRAM || element_count(region, access->size) == region->size)
-        return false;
     for (size_t at = 0; at + sizeof(uint32_t) <= sim_grid.arguments_size; at += sizeof(uint32_t)) {
         uint32_t argument;
         memcpy(&argument, (const char *)sim_grid.arguments + at, sizeof argument);
-        if (argument == region->size) return true;
+        if (argument == number) return true;
     }
     return false;
+}
+
+// Whether the kernel is told a number of elements that is the array's size in bytes.
+static bool lacks_sizeof(const Region *region, const Access *access)
+{
+    return region->owner == OWNER_PROGRAM && element_count(region, access->size) != region->size &&
+           is_an_argument(region->size);
+}
+
+// Whether the array is as large as a pointer, and the kernel is not told so few elements.
+static bool has_pointer_size(const Region *region, const Access *access)
+{
+    size_t count = element_count(region, access->size);
+    return region->owner == OWNER_PROGRAM && region->size == sizeof(void *) && count > 1 &&
+           !is_an_argument(count);
 }
 
 static void advise_past_end(Finding *finding, const Region *region, const Access *access)
@@ -41,6 +53,9 @@ static void advise_past_end(Finding *finding, const Region *region, const Access
     else if (lacks_sizeof(region, access))
         say(finding->advice,
             "Sizes are in bytes: was the number of elements multiplied by sizeof?");
+    else if (has_pointer_size(region, access))
+        say(finding->advice, "Was the size taken with sizeof of a pointer? That is the size of the "
+                             "pointer, not of its array.");
     else if (threads > count && own >= count)
         say(finding->advice,
             "The launch has %llu threads for %llu element%s: what should the spare ones do?",
