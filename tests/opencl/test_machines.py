@@ -85,7 +85,7 @@ class Machines(WorkbookTest):
         path = self.path_without_oclgrind()
         self.submit_solution()
         result = self.verdict(PATH=path)
-        self.assertEqual((result["status"], result["cases"]), ("passed", 7))
+        self.assertEqual((result["status"], result["cases"]), ("passed", 6))
         self.assertRegex(result["unchecked"][0], "Oclgrind.*make setup")
         self.submit_solution("if (i < n) ", "")
         [finding] = self.verdict(PATH=path)["findings"]
