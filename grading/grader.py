@@ -14,7 +14,7 @@ from .findings import NOTE, faults, merged
 from .judging import judge_case
 from .labs import Case, Lab, load_lab
 from .problems import NotGraded, Rejected, Unsupported
-from .results import LabResult, share_of
+from .results import LabResult, score_of
 
 # The remaining cases would only take as long again.
 ENDS_THE_LAB = ("timeout", "output-limit", "build-error")
@@ -65,9 +65,9 @@ class Grading:
         result.notes = [finding for finding in findings if finding.kind == NOTE]
         if result.status != "not-graded" and result.cases:
             result.cases_passed = sum(self._passed.values())
-            result.score = share_of(result.points, result.cases_passed, result.cases)
             if result.cases_passed == result.cases:
                 result.status = "passed"
+            result.score = score_of(result, result.points)
         return result
 
     def _follow(self, plan: Plan) -> None:

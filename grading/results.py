@@ -11,6 +11,9 @@ from .findings import Finding
 
 FORMAT = 1
 
+# Many rules can judge only a lab's longest cases, and passing the rest is not most of the lab.
+SHARE_WITHOUT_TOPIC = 0.5
+
 
 @dataclass
 class LabResult:
@@ -33,9 +36,14 @@ def plain_number(value: float) -> float:
     return int(value) if value == int(value) else round(value, 2)
 
 
-def share_of(points: float, passed: int, cases: int) -> float:
-    """Rounded down, so that only a pass shows full marks."""
-    return points if passed == cases else int(round(100 * points) * passed / cases) / 100
+def score_of(result: LabResult, points: float) -> float:
+    """The share of cases that passed, rounded down, so that only a pass shows full marks."""
+    if result.status == "passed":
+        return points
+    share = result.cases_passed / result.cases if result.cases else 0
+    if any(finding.kind == "lab-rule" for finding in result.findings):
+        share = min(share, SHARE_WITHOUT_TOPIC)
+    return int(round(100 * points * share, 6)) / 100
 
 
 def result_record(result: LabResult) -> dict[str, Any]:

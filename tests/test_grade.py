@@ -65,6 +65,14 @@ class Reports(WorkbookTest):
         self.assertIn("250 threads do this.", run.stdout)
         self.assertEqual([finding["kind"] for finding in result["findings"]], ["out-of-bounds"])
 
+    def test_scores_go_by_cases_and_a_skipped_topic_earns_half_at_most(self):
+        for name, capped in (("one-block", False), ("host-does-large", True)):
+            self.submit(VECTOR, (ROOT / "tests/answers" / VECTOR / f"{name}.cu").read_bytes())
+            _, [result] = self.grade("LAB=05")
+            by_cases = 10 * result["cases_passed"] / result["cases"]
+            self.assertGreater(by_cases, 5 if capped else 0)
+            self.assertAlmostEqual(result["score"], 5 if capped else by_cases, delta=0.01)
+
     def test_colour_only_on_a_terminal(self):
         command = ["make", "-s", "grade", "LAB=02", "SUBMISSION=solutions", "BACKEND=sim"]
         self.assertNotIn("\033", make(*command[2:]).stdout)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ..labs import load_lab
 from ..problems import Refusal
-from ..results import LabResult, plain_number, share_of, totals
+from ..results import LabResult, plain_number, score_of, totals
 from .store import Conditions, Enrolled, Store
 
 STATUSES = ("passed", "failed", "todo", "missing", "not-graded")
@@ -82,6 +82,5 @@ class Standings:
         if entry.problem or not verdict or verdict.key != entry.key:
             return Mark(LabResult(lab, "not-graded", points, reason=entry.problem or WAITING))
         result = verdict.result
-        score = share_of(points, result.cases_passed, result.cases) if result.cases_passed else 0
-        scored = replace(result, points=points, score=score)
+        scored = replace(result, points=points, score=score_of(result, points))
         return Mark(scored, verdict.explanation, verdict.conditions)
