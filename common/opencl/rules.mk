@@ -6,6 +6,10 @@ $(B)/librecorder.a: $(call objects,common/opencl/*.c)
 $(B)/recorded-calls: $(B)/librecorder.a
 	nm $< | sed -n 's/.* T recorded_\(.*\)/\1 recorded_\1/p' >$@.new && mv $@.new $@
 
+# For objcopy: an answer's other names become private, so that none can clash with the recorder's.
+$(B)/labs/%/wanted-names: $(B)/labs/%/main.o
+	nm -u $< | sed 's/.* //' >$@.new && mv $@.new $@
+
 $(B)/opencl-probe: $(B)/common/probes/opencl.o $(B)/common/opencl/devices.o
 	$(call link,-lOpenCL)
 

@@ -83,6 +83,10 @@ MISTAKES = {
     "write_only_input": Mistake(
         {"CL_MEM_READ_ONLY": "CL_MEM_WRITE_ONLY"}, "wrong-memory", "reads a, which is CL_MEM_WRITE",
         "c[i]"),
+    "read_only_result": Mistake(
+        {"CL_MEM_WRITE_ONLY": "CL_MEM_READ_ONLY"}, "wrong-memory", "writes c, which is", "c[i]"),
+    "host_pointer": Mistake({"&d_a": "&a"}, "wrong-memory", "not a buffer", "kernel, 0,"),
+    "never_copied": Mistake({WRITE_A: ""}, "uninitialized", "nothing has set", "c[i]"),
     "host_flags": Mistake(
         {"CL_MEM_WRITE_ONLY": "CL_MEM_HOST_WRITE_ONLY"}, "wrong-memory", "forbid", "ReadBuffer"),
     "still_mapped": Mistake(
@@ -126,6 +130,12 @@ MISTAKES = {
         {"sums[get_group_id(0)] =": "sums[0] ="}, "race",
         r"of sums: .* group \d .*writes it on line \d+, and .* writes it on line", "sums[0]",
         "n=300 group=4", SUM),
+    "early_return": Mistake(
+        {"float mine": "if (me >= n) return; float mine"}, "barrier", "only 6 of the 256",
+        "barrier(", lab=SUM),
+    "fixed_group": Mistake(
+        {"if (size > allowed) size = allowed;": ""}, "api-error", "WORK_GROUP_SIZE", "NDRange",
+        "n=6 group=7", SUM),
     "two_barriers": Mistake(
         {"barrier(CLK_LOCAL_MEM_FENCE);":
          "if (me == 0) barrier(CLK_LOCAL_MEM_FENCE);\nelse barrier(CLK_LOCAL_MEM_FENCE);"},
@@ -133,7 +143,7 @@ MISTAKES = {
     "callers_buffer": Mistake(
         {"MemObject(sums)": "MemObject(values)"}, "api-error", "caller", "(values)", lab=SUM),
     "variable_gone": Mistake(
-        {"cl_int error;": "cl_int error;\nclEnqueueWriteBuffer(queue, total, 0, 0, 4, &n, 0, 0, 0);"},
+        {"cl_int error;": "clEnqueueWriteBuffer(queue, total, 0, 0, 4, &n, 0, 0, 0); int error;"},
         "missing-sync", "local variable", "WriteBuffer", lab=SUM),
     "one_reader": Mistake(
         {OWN_VALUES: "for (int i = 0; get_global_id(0) == 0 && i < n; i++)"}, "lab-rule",
@@ -170,6 +180,10 @@ class Findings(unittest.TestCase):
     def test_one_mistake_of_many_work_items_is_one_finding(self):
         _, [finding] = self.judge(ADD, {"if (i < n) ": ""}, "n=6")
         self.assertEqual((finding.kind, finding.threads), ("out-of-bounds", 58))
+
+    def test_an_answer_may_use_the_recorders_names(self):
+        edits = {"describe(": "list_devices(", "build_program(": "checked("}
+        self.assertEqual(self.judge(ADD, edits, "n=6")[1], [])
 
     def test_a_feature_that_cannot_be_checked_is_named(self):
         with self.assertRaisesRegex(Unsupported, r"lab.c:\d+: .*user events"):

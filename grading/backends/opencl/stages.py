@@ -32,16 +32,22 @@ class OpenCL(Stage):
 
     def shared_parts(self) -> list[str]:
         driver = [f"labs/{self.lab.name}/main.o", "common/backends/opencl.o"]
-        return ["recorded-calls", *driver, "librecorder.a", "libdriver.a"]
+        lists = ["recorded-calls", f"labs/{self.lab.name}/wanted-names"]
+        return [*lists, *driver, "librecorder.a", "libdriver.a"]
 
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
-        renames, *linked = parts
+        renames, wanted, *linked = parts
         cc = self.context.helpers.cc
         kernel = COMMON / "opencl/kernel_source.S"
         return [
             DROP_MARK,
             [cc, *FLAGS, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
-            ["objcopy", f"--redefine-syms={renames}", "answer.o"],
+            [
+                "objcopy",
+                f"--redefine-syms={renames}",
+                f"--keep-global-symbols={wanted}",
+                "answer.o",
+            ],
             [cc, "-no-pie", "-o", "program", "answer.o", kernel, *linked, "-lOpenCL", "-lm"],
         ]
 
