@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shlex
 import shutil
 from pathlib import Path
 
@@ -55,7 +56,7 @@ class Helpers:
     def _make(self, targets: list[str]) -> None:
         folder = self.folder.relative_to(ROOT)
         command = ["make", "-srf", "common/build.mk", f"-j{process.cores()}", f"B={folder}"]
-        command += [f"CC={self.cc}", *(f"{folder}/{target}" for target in targets)]
+        command += [f"CC={shlex.quote(self.cc)}", *(f"{folder}/{target}" for target in targets)]
         made = process.run(command, ROOT, BUILD_LIMITS)
         if not made.ok:
             words = "\n".join(made.text.splitlines()[:20])

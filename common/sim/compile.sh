@@ -20,7 +20,7 @@ trap 'rm -f -- "$object.ii" "$object.host.ii" "$object.host.d" "$object.sim.ii" 
 rm -f -- "$object"
 
 preprocess() {
-    $CXX -E -x c++ -std=gnu++17 -U_FORTIFY_SOURCE -D__CUDACC__ -D__NVCC__ \
+    "$CXX" -E -x c++ -std=gnu++17 -U_FORTIFY_SOURCE -D__CUDACC__ -D__NVCC__ \
         -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -isystem "$here/include" \
         -include "$here/include/sim_prelude.h" -MD -MF "$object.d" -MQ "$object" \
         "$@" "$source" >"$object.ii" 2>"$log"
@@ -75,7 +75,7 @@ gcc) flags="$flags $gcc_flags $junk" ;;
 esac
 
 # shellcheck disable=SC2086 # the flags are words
-$CXX -c -pipe $flags "$@" "$object.sim.ii" -o "$object" 2>"$log" || fail $?
+"$CXX" -c -pipe $flags "$@" "$object.sim.ii" -o "$object" 2>"$log" || fail $?
 cat -- "$log" >&2
 
 # The libraries are not instrumented, so the runtime stands in for these, and for new and delete.
