@@ -22,6 +22,7 @@ static void keep_printed(TraceThread who, const char *text)
 void backend_begin(void)
 {
     if (case_has("devices")) sim_invent_devices(case_int("devices"), (uint64_t)case_number("seed"));
+    if (case_has("backwards")) sim_reverse_blocks();
     recording_begin();
     const char *path = getenv("LAB_PRINTED");
     if (!path) return;

@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include "describe.h"
 #include "devices/devices.h"
 #include "errors.h"
 #include "events.h"
@@ -117,9 +118,25 @@ static bool goes_with_device(const Region *region)
            region->owner != OWNER_DRIVER;
 }
 
+// On a card the reset would take the driver's memory too, with the results in it.
+static void check_reset(Site site)
+{
+    const Region *region;
+    TAILQ_FOREACH(region, &sim_regions, link)
+    if (region->owner == OWNER_DRIVER && region->device == current) break;
+    Finding *finding = region ? mistake_at(MISTAKE_WRONG_MEMORY, site) : NULL;
+    if (!finding) return;
+    say(finding->message, "cudaDeviceReset frees %s, which the function's caller still needs",
+        describe_array(region, 1).text);
+    say(finding->advice, "A reset destroys all of the program's CUDA memory, results included. To "
+                         "wait for a kernel, call cudaDeviceSynchronize.");
+    mistakes_send();
+}
+
 cudaError_t cudaDeviceReset(void)
 {
     Site site = site_here();
+    check_reset(site);
     device_wait(current);
     for (Region *region = TAILQ_FIRST(&sim_regions), *next; region; region = next) {
         next = TAILQ_NEXT(region, link);

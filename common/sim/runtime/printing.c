@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats.h"
 #include "storage.h"
 #include "threads.h"
 #include "tracing.h"
@@ -26,13 +27,6 @@ _Noreturn static void report_flood(void)
     mistakes_exit();
 }
 
-static int count_arguments(const char *format)
-{
-    int count = 0;
-    for (const char *c = format; (c = strchr(c, '%')) && c[1]; c += 2) count += c[1] != '%';
-    return count;
-}
-
 int printing_add(const char *format, va_list arguments)
 {
     char *text = NULL;
@@ -43,7 +37,7 @@ int printing_add(const char *format, va_list arguments)
     held_bytes += (size_t)length;
     if (held_bytes + line_count > MOST_HELD_BYTES) report_flood();
     tracing_print(text);
-    return count_arguments(format);
+    return formats_check(format);
 }
 
 void printing_flush(void)

@@ -2,6 +2,7 @@
 
 #include "barriers.h"
 #include "errors.h"
+#include "harness.h"
 #include "mistakes.h"
 #include "repeats.h"
 #include "tracing.h"
@@ -18,6 +19,7 @@ static Thread *ready[MAX_THREADS];
 static unsigned ready_head, ready_tail;
 static unsigned waiting[THREAD_ENDED]; // how many threads are in each state of waiting
 static uint64_t steps_at_switch;
+static bool backwards;
 
 int sim_in_kernel(void)
 {
@@ -31,16 +33,27 @@ uint3 position_in(Shape shape, uint64_t index)
                    (unsigned)(row / shape.y)};
 }
 
-static void begin_block(uint64_t index)
+void sim_reverse_blocks(void)
+{
+    backwards = true;
+}
+
+uint64_t block_at_turn(Shape grid, uint64_t turn)
+{
+    return backwards ? (uint64_t)grid.x * grid.y * grid.z - 1 - turn : turn;
+}
+
+static void begin_block(uint64_t turn)
 {
     Block *block = &sim_block;
-    block->index = index;
+    block->turn = turn;
+    block->index = block_at_turn(sim_grid.trace->grid, turn);
     block->started = 0;
     block->signals = false;
     block->tick = block->barrier = timeline_advance();
     for (unsigned first = 0; first < block->size; first += WARP)
         block->gone[first / WARP] = block->size - first < WARP ? ~0U << (block->size - first) : 0;
-    sim_position.block = position_in(sim_grid.trace->grid, index);
+    sim_position.block = position_in(sim_grid.trace->grid, block->index);
     tracing_begin_block();
 }
 
@@ -91,8 +104,8 @@ static Thread *pick(void)
         if (!wake_some()) {
             tracing_end_block();
             mistakes_send();
-            if (sim_block.index + 1 == sim_grid.blocks) return NULL;
-            begin_block(sim_block.index + 1);
+            if (sim_block.turn + 1 == sim_grid.blocks) return NULL;
+            begin_block(sim_block.turn + 1);
             return begin_thread();
         }
     }

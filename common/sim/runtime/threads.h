@@ -62,7 +62,7 @@ typedef struct {
 } Launch;
 
 typedef struct {
-    uint64_t index;
+    uint64_t index, turn; // its place in the grid, and how many blocks ran before it
     unsigned size, started;
     Tick tick, barrier;                // its first, and that of its last barrier
     bool signals;                      // a thread has fenced or spun: volatile memory may be a flag
@@ -77,6 +77,9 @@ extern _Thread_local Thread *sim_thread;
 extern _Thread_local uint64_t sim_steps;
 // Counts the threads that have ended and the barriers that were passed.
 extern uint64_t sim_progress;
+
+// Which block of a grid of this shape has this turn.
+uint64_t block_at_turn(Shape grid, uint64_t turn);
 
 // Runs all blocks of sim_grid.
 void threads_run_grid(void);

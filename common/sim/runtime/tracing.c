@@ -61,8 +61,8 @@ TraceThread tracing_author(Record record)
     Tick tick = record_tick(record);
     int number = timeline_operation_at(tick)->launch;
     const KeptLaunch *launch = launches[number];
-    size_t block = ticks_up_to(tick, launch->block_ticks, launch->block_count, sizeof(Tick)) - 1;
-    return (TraceThread){number, record_thread(record), block};
+    size_t turn = ticks_up_to(tick, launch->block_ticks, launch->block_count, sizeof(Tick)) - 1;
+    return (TraceThread){number, record_thread(record), block_at_turn(launch->trace.grid, turn)};
 }
 
 bool trace_writer(const void *device, TraceThread *who)

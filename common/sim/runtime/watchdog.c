@@ -50,7 +50,7 @@ _Noreturn static void give_up(const void *code)
         report_timeout(site_from(code),
                        "It has run for seconds without ending. Does the loop's variable move "
                        "towards its limit, and can it get there without wrapping round?");
-    if (spun_on->kind != MEMORY_SHARED && sim_block.index + 1 < sim_grid.blocks)
+    if (spun_on->kind != MEMORY_SHARED && sim_block.turn + 1 < sim_grid.blocks)
         sim_unsupported("blocks that run at the same time, and this one waits for a later one");
     if (region_host_visible(spun_on))
         sim_unsupported("kernels that run beside the host, and this one waits for it");

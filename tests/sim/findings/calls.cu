@@ -89,6 +89,20 @@ CASE(symbol_with_ampersand)
     cudaMemcpyToSymbol(&limit, &value, sizeof value);
 }
 
+__global__ void print_sizes(size_t size)
+{
+    // ! api-error: a kernel's printf does not know %zu, and on a card it prints junk ... %lu
+    printf("%zu %d\n", size, 1);
+    // ! note: works here only by luck
+    printf("%d %d %zu\n", 1, 2, size);
+    printf("%lu %5.2f%% %*d\n", size, 1.0, 3, 4);
+}
+
+CASE(conversions_that_a_card_garbles)
+{
+    print_sizes<<<1, 1>>>(42);
+}
+
 CASE(leaks)
 {
     int *d_a, *d_b, *h_a;

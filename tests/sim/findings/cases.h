@@ -4,6 +4,8 @@
 #define CASES_H
 
 #include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct Case {
