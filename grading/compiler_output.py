@@ -53,6 +53,14 @@ ADVICE = (
         "If this line is in a kernel: it cannot see the host function's variables, and finds the "
         "launch's sizes in blockDim and gridDim.",
     ),
+    (
+        r"(?:no match for 'operator[-+*/]|invalid operands to binary).*float4",
+        "A float4 is a plain struct, with no arithmetic. Work on its x, y, z and w one by one.",
+    ),
+    (
+        r"from 'cudaStream_t'.* to 'size_t'",
+        "A launch's stream comes fourth: <<<blocks, threads, 0, stream>>>.",
+    ),
 )
 
 MACHINE_FAULT = re.compile(

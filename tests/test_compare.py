@@ -100,6 +100,16 @@ class Comparer(WorkbookTest):
         self.assertIn("c[2]: expected 3, got nothing (never written)", text)
         self.assertIn("From index 2 on, nothing was written", text)
 
+    def test_advice_names_the_first_unwritten_result_not_the_first_wrong_one(self):
+        _, text = self.compare_arrays(
+            [(FLOAT, "c", floats(1, 2, 3))], [(FLOAT, "c", [*floats(9, 2), POISON])]
+        )
+        self.assertRegex(text, r"1 was never written.* index 2\.")
+
+    def test_an_unset_sum_is_named(self):
+        _, text = self.compare_arrays([(FLOAT, "c", floats(1))], [(FLOAT, "c", [b"\xfe" * 4])])
+        self.assertIn("a local variable that nothing has set", text)
+
     def test_large_numbers_and_text_are_exact(self):
         def facts(memory, name):
             letters = [bytes([letter]) for letter in name]

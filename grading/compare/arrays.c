@@ -17,7 +17,8 @@ typedef struct {
 } Record;
 
 typedef struct {
-    size_t wrong, unwritten, not_numbers;
+    size_t wrong, unwritten, not_numbers, junk;
+    size_t first_unwritten;
     size_t first[SHOWN_DIFFERENCES];
 } Tally;
 
@@ -57,6 +58,12 @@ static bool unwritten(const Record *expected, const Record *actual, size_t index
     return word_of(actual, index) == POISON && word_of(expected, index) != POISON;
 }
 
+// The simulator's gcc fills unset locals with the byte 0xfe, and adding to that float leaves it so.
+static bool is_unset_local(const Record *record, size_t index)
+{
+    return record->element == FLOAT && word_of(record, index) == 0xfefefefe;
+}
+
 static Tally tally_up(const Record *expected, const Record *actual, Tolerance tolerance)
 {
     Tally tally = {0};
@@ -68,7 +75,8 @@ static Tally tally_up(const Record *expected, const Record *actual, Tolerance to
         if (!missing && (got == want || (isfinite(want) && fabsl(got - want) <= allowed))) continue;
         if (tally.wrong < SHOWN_DIFFERENCES) tally.first[tally.wrong] = i;
         tally.wrong++;
-        tally.unwritten += missing;
+        if (missing && !tally.unwritten++) tally.first_unwritten = i;
+        tally.junk += is_unset_local(actual, i);
         tally.not_numbers += !missing && isnan(got);
     }
     return tally;
@@ -93,9 +101,12 @@ static void advise(const Tally *tally, size_t count)
                "an index of its own, and do any copies reach the last element?\n",
                tally->first[0]);
     else if (tally->unwritten)
-        printf("advice: %zu were never written. Work out by hand which thread should get index "
-               "%zu.\n",
-               tally->unwritten, tally->first[0]);
+        printf(
+            "advice: %zu %s never written. Work out by hand which thread should get index %zu.\n",
+            tally->unwritten, tally->unwritten == 1 ? "was" : "were", tally->first_unwritten);
+    else if (tally->junk)
+        puts("advice: -1.69e+38 is the junk in a local variable that nothing has set. Does each "
+             "sum start at 0?");
     else if (tally->not_numbers)
         puts("advice: A NaN here usually comes from reading memory that nothing has set.");
 }
