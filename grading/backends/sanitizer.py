@@ -23,9 +23,10 @@ LOG = "sanitizer.log"
 PRINT_LIMIT = 2000
 
 # Each tool, how many of the last small cases it runs, and its options. Copying bytes that nothing
-# has set, such as padding, is no fault.
+# has set, such as a struct's gaps, is no fault. Without padding, an overrun can land in the next
+# array unseen.
 TOOLS = {
-    "memcheck": (2, ["--leak-check", "full"]),
+    "memcheck": (2, ["--leak-check", "full", "--padding", "1024"]),
     "initcheck": (1, ["--check-api-memory-access", "no"]),
     "racecheck": (1, []),
     "synccheck": (1, []),
