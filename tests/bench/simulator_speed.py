@@ -1,4 +1,6 @@
-"""The simulator's speed, as ratios within one run: python3 -m tests.bench.simulator_speed
+"""The simulator's speed, as ratios within one run.
+
+    python3 -m tests.bench.simulator_speed [kernels|labs]
 
 Needs Oclgrind and nvcc. All times are processor time, with that of child processes, so other work
 on the machine matters little, and a second core helps neither side.
@@ -8,16 +10,19 @@ import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
+from grading.backends.nvcc import Nvcc
 from grading.backends.simulator import simulator_steps
+from grading.context import Context
 from grading.files import COMMON, ROOT, SOLUTIONS, scratch_folder
 from grading.helpers import Helpers
 from grading.labs import lab_names, load_lab
 
 HERE = Path(__file__).resolve().parent
-REPEATS = 5
+REPEATS = 3
 
 # The size, and Oclgrind's global and local sizes.
 KERNELS = {
@@ -60,6 +65,14 @@ def scaling(folder):
     print(f"shadow: {grown / (3 * 4 * (9 << 20)) - 1:.1f} bytes for a byte of device memory")
 
 
+def nvcc_seconds(folder, lab):
+    """Compiling and linking the answer as the grader does, with the driver already built."""
+    stage = Nvcc(Context("auto", 1, folder), lab)
+    parts = stage.context.helpers.need(*stage.shared_parts())
+    steps = stage.build_steps(parts, [f"-I{COMMON}", f"-I{lab.folder}"])
+    return sum(median_seconds(step, folder) for step in steps)
+
+
 def save_to_verdict(folder, name):
     """Each save is a new file, so nothing of the answer is cached."""
     source = folder / name / "lab.cu"
@@ -69,25 +82,24 @@ def save_to_verdict(folder, name):
     for _ in range(REPEATS + 1):
         source.write_bytes((SOLUTIONS / name / "lab.cu").read_bytes() + b"// %d\n" % time.time_ns())
         ours.append(measure(grade, ROOT)[0])
-    includes = [f"-I{COMMON}", f"-I{ROOT / 'labs' / name}"]
-    theirs = median_seconds(["nvcc", *includes, "-c", source, "-o", "lab.o"], folder)
-    verdict = statistics.median(ours[1:])
-    print(f"{name}: verdict {verdict:.2f} s, nvcc -c {theirs:.2f} s, ratio {verdict / theirs:.2f}")
+    verdict, theirs = statistics.median(ours[1:]), nvcc_seconds(source.parent, load_lab(name))
+    print(f"{name}: verdict {verdict:.2f} s, nvcc {theirs:.2f} s, ratio {verdict / theirs:.2f}")
 
 
-def main():
+def main(parts_wanted):
     helpers = Helpers()
     with scratch_folder() as folder:
         parts = helpers.need("rewrite", "libsim.a")
         for step in simulator_steps(helpers, HERE / "kernels.cu", parts, [f"-I{COMMON}"]):
             subprocess.run(step, cwd=folder, check=True)
         shutil.copy(HERE / "kernels.cl", folder)
-        against_oclgrind(folder)
-        scaling(folder)
-        for name in lab_names():
-            if not load_lab(name).is_opencl:
-                save_to_verdict(folder, name)
+        if "kernels" in parts_wanted:
+            against_oclgrind(folder)
+            scaling(folder)
+        for lab in map(load_lab, lab_names() if "labs" in parts_wanted else []):
+            if not lab.is_opencl and not lab.needs_gl:
+                save_to_verdict(folder, lab.name)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["kernels", "labs"])

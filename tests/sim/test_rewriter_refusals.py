@@ -71,6 +71,7 @@ LACKING = [
     ("inline PTX", f'{KERNEL} {{ asm volatile("mov.u32 %0, %%laneid;" : "=r"(n)); }} //!'),
     ("launches from a kernel", f"{KERNEL} {{ if (n) k<<<1, 1>>>(a, n - 1); }} //!"),
     ("a declaration that", "#ifdef __CUDA_ARCH__\nconst int side = 1; //!\n#endif\nint x;"),
+    ("texture", "texture<float> t; //!\n__global__ void k(float *a) { *a = tex1Dfetch(t, 0); }"),
 ]
 
 

@@ -74,8 +74,11 @@ static void rewrite(const Program *program)
         check_spaces(program, function);
         rewrite_local_variables(function);
         name_allocations(function);
+        if (function->meaning != HOST_FUNCTION) set_own_copies_apart(program, function);
         if (is_device_code(function)) forbid_variable_sizes(function->body);
-        if (is_device_code(function)) mark_early_returns(function);
+        if (meaning_of(program, function->name) & (KERNEL | DEVICE_FUNCTION) ||
+            is_device_code(function))
+            mark_early_returns(function);
     }
     rewrite_launches(&program->source);
     erase_qualifiers(&program->source);
@@ -94,7 +97,10 @@ int main(int count, char **arguments)
     }
     rewrite(&program);
     write_edited(&program.source, stdout);
-    if (program.source.balanced) write_subscripts(&program.source, stdout);
+    if (program.source.balanced) {
+        write_subscripts(&program.source, stdout);
+        write_vector_sizes(&program.source, stdout);
+    }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("rewrite");
         return 2;

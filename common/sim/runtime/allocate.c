@@ -2,6 +2,7 @@
 #include "contents.h"
 #include "device.h"
 #include "errors.h"
+#include "mistakes.h"
 #include "sim_abi.h"
 #include "streams.h"
 #include "transfers.h"
@@ -109,21 +110,36 @@ static const char *obstacle(const Region *region, const void *pointer, bool pinn
     if (!region) return "memory that CUDA did not allocate";
     if (region->owner == OWNER_DRIVER) return "memory that belongs to the function's caller";
     if (region->owner == OWNER_OPENGL) return "a buffer that OpenGL has only lent: unmap it";
-    if (region->freed) return "memory that has been freed already";
     if (region->owner != OWNER_PROGRAM) return "memory that it cannot free";
     if (region->start != pointer) return "a pointer that is not the start of its allocation";
     if ((region->kind == MEMORY_PINNED) == pinned) return NULL;
     return pinned ? "device memory" : "pinned host memory";
 }
 
+static cudaError_t fail_second_free(const Region *region, const char *call)
+{
+    Finding *finding = mistake_at(MISTAKE_API_ERROR, site_here());
+    if (finding) {
+        finding->other = region->freed_at;
+        say(finding->message,
+            "%s gets memory that was freed already, at {other} (cudaErrorInvalidValue)", call);
+        say(finding->advice, "Free each allocation once. Is this the pointer that you meant?");
+        mistakes_send();
+    }
+    return errors_set(cudaErrorInvalidValue);
+}
+
 static cudaError_t check_freeable(const void *pointer, bool pinned)
 {
-    const char *reason = obstacle(region_near(pointer), pointer, pinned);
+    const Region *region = region_near(pointer);
+    const char *call = pinned ? "cudaFreeHost" : "cudaFree";
+    if (region && region->freed) return fail_second_free(region, call);
+    const char *reason = obstacle(region, pointer, pinned);
     if (!reason) return cudaSuccess;
     return sim_fail(cudaErrorInvalidValue,
                     "Free only what you allocated, once, and in the matching way: cudaFree for "
                     "cudaMalloc, cudaFreeHost for cudaMallocHost, and free for malloc.",
-                    "%s gets %s", pinned ? "cudaFreeHost" : "cudaFree", reason);
+                    "%s gets %s", call, reason);
 }
 
 // Freeing waits for the device.

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "access.h"
+#include "bad_access.h"
 #include "printing.h"
 
 #define CALLER __builtin_return_address(0)
@@ -30,8 +31,21 @@ static void *move(void *to, const void *from, size_t size, const void *code)
     return size ? memmove(to, from, size) : to;
 }
 
+// In a kernel, memcpy is the compiler's copy of a struct. In an array of plain numbers, one with
+// the size of a vector type that the program uses is taken for that vector.
+static void check_vector(const void *address, size_t size, const void *code)
+{
+    if (size & (size - 1) || !(size & sim_vector_sizes) || (uintptr_t)address % size == 0) return;
+    const Region *region = region_find(address);
+    if (region && region->element) bad_access_misaligned(address, size, code);
+}
+
 void *sim_hook_memcpy(void *to, const void *from, size_t size)
 {
+    if (sim_thread) {
+        check_vector(from, size, CALLER);
+        check_vector(to, size, CALLER);
+    }
     return move(to, from, size, CALLER);
 }
 

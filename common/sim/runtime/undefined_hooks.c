@@ -53,6 +53,13 @@ void __ubsan_handle_type_mismatch_v1(const PointerCheck *check, const void *poin
         bad_access_misaligned(pointer, alignment, __builtin_return_address(0));
 }
 
+// clang checks what aligned_alloc and its kin promise. That is no business of the simulator's.
+void __ubsan_handle_alignment_assumption(const void *check, uintptr_t pointer, uintptr_t alignment,
+                                         uintptr_t offset)
+{
+    (void)check, (void)pointer, (void)alignment, (void)offset;
+}
+
 void __ubsan_handle_divrem_overflow(const void *check, uintptr_t dividend, uintptr_t divisor)
 {
     (void)check, (void)dividend;

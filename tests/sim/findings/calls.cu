@@ -62,7 +62,8 @@ CASE(copy_too_long)
 CASE(failure_in_a_loop_is_one_finding)
 {
     int *device = zeros(4);
-    // ! api-error: cudaFree gets memory that has been freed already
+    cudaFree(device); // other
+    // ! api-error: cudaFree gets memory that was freed already, at {other}
     for (int i = 0; i < 5; i++) cudaFree(device);
 }
 
@@ -168,6 +169,19 @@ __global__ void stuck(int *out, int step)
 CASE(endless_loop)
 {
     stuck<<<1, 1>>>(zeros(1), 0);
+}
+
+__global__ void wait_for_all_blocks(int *arrived)
+{
+    atomicAdd(arrived, 1);
+    // ! unsupported: blocks that run at the same time, and this one waits for a later one
+    while (*(volatile int *)arrived < gridDim.x) {
+    }
+}
+
+CASE(barrier_across_blocks_is_named_as_lacking)
+{
+    wait_for_all_blocks<<<2, 1>>>(zeros(1));
 }
 
 __global__ void flood()

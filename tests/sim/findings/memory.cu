@@ -82,7 +82,7 @@ CASE(vector_straddles_the_end)
 __global__ void misaligned(const float *in, float4 *out)
 {
     // ! out-of-bounds: misaligned access at byte 4 of data ... multiple of 16 bytes
-    out->x = ((const float4 *)(in + 1))->x;
+    *out = *(const float4 *)(in + 1);
 }
 
 CASE(misaligned_vector)

@@ -449,6 +449,25 @@ CASE(results_that_the_maths_library_stores)
     assert(fetch(whole) == 7);
 }
 
+struct Quad {
+    float a, b, c, d;
+};
+
+__global__ void unaligned(const float *in, char *quads)
+{
+    float4 vector;
+    memcpy(&vector, in + 1, sizeof vector);
+    *(Quad *)quads = {vector.x, vector.y, vector.z, vector.w};
+}
+
+CASE(copies_that_need_no_alignment)
+{
+    void *quads;
+    cudaMalloc(&quads, 20);
+    unaligned<<<1, 1>>>(counting<float>(5), (char *)quads + 4);
+    assert(fetch((float *)quads + 4) == 4);
+}
+
 struct Opaque;
 
 CASE(allocations_however_they_are_written)
