@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import fcntl
+import functools
 import os
+import shutil
+import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,9 +36,43 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+def remove_tree(folder: Path) -> None:
+    """Whatever its depth and its permissions."""
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, "--", folder], capture_output=True, check=False)
+
+
+@contextmanager
+def owned_folder(parent: Path) -> Iterator[Path]:
+    """A new folder that goes at the end, or after `kill -9` when the next one is made beside it."""
+    # Some clusters' file systems lock only within one machine.
+    machine = os.uname().nodename.encode().hex()[-64:]
+    with ExitStack() as stack:
+        with locked(parent.with_suffix(".lock")):
+            for path in parent.glob(f"{machine}-*/alive"):
+                with suppress(OSError), path.open("a") as lock:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # a live owner holds it
+                    remove_tree(path.parent)
+            parent.mkdir(exist_ok=True)
+            folder = Path(tempfile.mkdtemp(prefix=f"{machine}-", dir=parent))
+            stack.enter_context(locked(folder / "alive"))
+            stack.callback(remove_tree, folder)
+        yield folder
+
+
+@functools.cache
+def _folder_of_this_command() -> Path:
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(owned_folder(BUILD / "runs"))
+
+
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    parent = BUILD / "runs"
+    parent = _folder_of_this_command()
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=parent) as name:
         yield Path(name)

@@ -8,7 +8,6 @@ import re
 import shutil
 import signal
 import stat
-import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from pathlib import Path
 from .. import process
 from ..backends.stage import Command, Stage
 from ..context import Context
-from ..files import COMMON, ROOT
+from ..files import COMMON, ROOT, remove_tree
 from ..problems import NotGraded
 from . import view
 
@@ -41,15 +40,6 @@ def _most_tasks() -> int:
     # Older kernels count all of the user's tasks together, in every sandbox and outside.
     running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
     return running + tasks * process.cores()
-
-
-def remove_tree(folder: Path) -> None:
-    """Whatever its depth and its permissions."""
-    try:
-        shutil.rmtree(folder)
-    except (OSError, RecursionError):
-        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, "--", folder], capture_output=True, check=False)
 
 
 def _tidy(folder: Path, owner: int, depth: int = 0) -> None:
