@@ -31,7 +31,7 @@ class Course(WorkbookTest):
         worked_in = self.copy_workbook()
         for name in ("lab.cu", "my-attempt.cu"):
             (worked_in / "labs" / ADD / name).write_text(solution(ADD))
-        top = self.unpacked("handout", "h.zip", root=worked_in) / "gpu-labs"
+        [top] = self.unpacked("handout", "h.zip", root=worked_in).glob("gpu-labs-*")
         files = files_in(top)
         self.assertEqual(files[f"labs/{ADD}/lab.cu"].decode(), skeleton(ADD))
         self.assertEqual([n for n in files if re.search("solutions/|tuned|my-attempt", n)], [])
@@ -44,7 +44,7 @@ class Course(WorkbookTest):
                     self.assertFalse(b"".join(run) in everything, f"{path}: {run}")
 
     def test_handout_is_true_of_itself_and_grades(self):
-        top = self.unpacked("handout", "h.tar.gz", "LAB=02,05") / "gpu-labs"
+        [top] = self.unpacked("handout", "h.tar.gz", "LAB=02,05").glob("gpu-labs-*")
         self.assertEqual(sorted(os.listdir(top / "labs")), [BLOCK, ADD])
         listing = make("help", root=top)
         self.assertEqual(listing.returncode, 0, listing.stderr)
@@ -58,8 +58,12 @@ class Course(WorkbookTest):
         run = make("grade", "BACKEND=sim", root=top)
         self.assertRegex(run.stdout, rf"{BLOCK} +todo.*\n{ADD} +passed")
 
+        both = self.unpacked("handout", "h.tar.gz", "LAB=02,05,06")
+        self.assertEqual(len(os.listdir(both)), 2)
+        self.assertEqual((top / "labs" / ADD / "lab.cu").read_text(), solution(ADD))
+
     def test_dist_holds_the_whole_workbook(self):
-        top = self.unpacked("dist", "d.tar.gz") / "gpu-workbook"
+        [top] = self.unpacked("dist", "d.tar.gz").glob("gpu-workbook-*")
         self.assertEqual(sorted(os.listdir(top / "labs")), lab_names())
         for name in ("12-bandwidth/bench.cu", "10-gl-pixels/picture.png", "01-hello/first.cu"):
             self.assertTrue((top / "labs" / name).is_file(), name)

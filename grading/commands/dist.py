@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..course.archives import archive_path, inside, write_archive
+from ..course.archives import archive_path, edition, inside, write_archive
 from ..course.contents import whole_workbook
 from ..labs import lab_names
 from ..options import Options
@@ -12,5 +12,6 @@ OPTIONS = {"ARCHIVE": "where to write it, as .tar.gz or .zip (default build/gpu-
 
 def main(options: Options) -> int:
     path = archive_path(options, "gpu-workbook.tar.gz", (".tar.gz", ".zip"))
-    write_archive(path, inside("gpu-workbook", whole_workbook(lab_names())))
+    contents = whole_workbook(lab_names())
+    write_archive(path, inside(edition("gpu-workbook", contents), contents))
     return 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..course.archives import archive_path, inside, write_archive
+from ..course.archives import archive_path, edition, inside, write_archive
 from ..course.handout import handout
 from ..labs import select_labs
 from ..options import Options
@@ -15,5 +15,6 @@ OPTIONS = {
 
 def main(options: Options) -> int:
     path = archive_path(options, "handout.tar.gz", (".tar.gz", ".zip"))
-    write_archive(path, inside("gpu-labs", handout(select_labs(options.text("LAB")))))
+    contents = handout(select_labs(options.text("LAB")))
+    write_archive(path, inside(edition("gpu-labs", contents), contents))
     return 0

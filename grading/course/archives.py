@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import tarfile
 import time
@@ -45,6 +46,12 @@ def inside(folder: str, contents: Contents) -> Contents:
     return {f"{folder}/{name}": entry for name, entry in contents.items()}
 
 
+def edition(stem: str, contents: Contents) -> str:
+    """A top folder's name. Unpacked over an older archive, a newer one would replace the student's
+    answers, and be built with the older one's helpers."""
+    return f"{stem}-{hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()[:6]}"
+
+
 def archive_path(options: Options, default: str, endings: tuple[str, ...]) -> Path:
     path = options.path("ARCHIVE") or BUILD / default
     if not path.name.lower().endswith(endings):
@@ -55,4 +62,6 @@ def archive_path(options: Options, default: str, endings: tuple[str, ...]) -> Pa
 def write_archive(path: Path, contents: Contents) -> None:
     pack = _zipped if path.suffix.lower() == ".zip" else _tarred
     write_atomically(path, pack(contents, time.time() - AGE_SECONDS))
-    print(f"Wrote {shown(path)} ({len(contents)} files).")
+    tops = {name.partition("/")[0] for name in contents}
+    where = f", in {min(tops)}/" if len(tops) == 1 else ""
+    print(f"Wrote {shown(path)} ({len(contents)} files{where}).")
