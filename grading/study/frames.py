@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 from ..files import LABS, shown
@@ -95,6 +96,9 @@ def _activity(session: Session) -> str:
     for word, job in (("Drawing", session.drawing), ("Grading", session.grading)):
         if job:
             return f"{word}... {time.monotonic() - job.started:.0f} s"
+    if session.leaving_at is not None:
+        seconds = math.ceil(session.leaving_at - time.monotonic())
+        return f"Moving on in {seconds} s; any other key than n stays here."
     return ""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,9 @@ from .background import Job
 from .hints import take_hint
 from .progress import note_verdict, read_record, standing
 from .saves import Saves
+
+# How long a pass is shown before the next lab opens. Notes take longer to read.
+PASS_SECONDS, NOTES_SECONDS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Session:
         others = [name for name in self.unfinished() if name != self.name]
         return min(others, key=lambda name: (name < self.name, name), default=None)
 
-    def open(self, name: str) -> None:
+    def open(self, name: str, saved: bool = False) -> None:
         """Makes it the open lab, and grades it."""
         self.pause()
         self.name: str = name
@@ -90,6 +94,10 @@ class Session:
         self._catching_up = False
         self._show("verdict")
         self.standings[name] = standing(name)
+        self.leaving_at: float | None = None
+        self._just_arrived = False
+        # Who opens a lab that has passed wants to look at it.
+        self._leaves_on_pass = saved or self.standings[name] != "passed"
         self.grading = Job(partial(_grade, name, self._options))
 
     def pause(self) -> None:
@@ -108,7 +116,9 @@ class Session:
         # A save in another lab shows that the student has moved there; a reset does not.
         moved = [name for name in saved if self.standings[name] != "todo"]
         if self.name in saved or moved:
-            self.open(self.name if self.name in saved else moved[0])
+            self.open(self.name if self.name in saved else moved[0], saved=True)
+        elif self.leaving_at is not None and self.leaving_at <= time.monotonic():
+            self._move_on()
         try:
             if self.grading and self.grading.is_done():
                 grading, self.grading = self.grading, None
@@ -124,15 +134,31 @@ class Session:
         self.notice = note_verdict(verdict.result) or self.notice
         status = verdict.result.status
         self.standings[self.name] = "started" if status == "failed" else status
-        if self._catching_up and status == "passed" and (following := self.following()):
+        if status != "passed" or not (following := self.following()):
+            return
+        if self._catching_up:
             self.open(following)
             self._catching_up = True
+        elif self._leaves_on_pass and self.view == "verdict":
+            seconds = NOTES_SECONDS if verdict.result.notes else PASS_SECONDS
+            self.leaving_at = time.monotonic() + seconds
+
+    def _move_on(self) -> None:
+        passed, self.leaving_at = self.name, None
+        if following := self.following():
+            self.open(following)
+            self.notice = f"{passed} passed, and this is the next lab."
+            self._just_arrived = True
 
     def press(self, key: str, page: int) -> None:
         """`page` is how many lines the screen shows at once."""
         steps = {"up": -1, "down": 1, "page-up": -page, "page-down": page}
         actions = {"h": self._hint, "p": self._picture, "n": self._next, "l": self._list}
-        if key in steps and self.view == "list":
+        just_arrived, self._just_arrived = self._just_arrived, False
+        self.leaving_at = None
+        if key == "n" and just_arrived:  # it was meant for the pass that has just left the screen
+            self.notice = "This is the next lab already. To skip it, press n again."
+        elif key in steps and self.view == "list":
             self.chosen = max(0, min(self.chosen + steps[key], len(self.names) - 1))
         elif key in steps:
             self.scroll += steps[key]

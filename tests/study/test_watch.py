@@ -84,6 +84,35 @@ class Watch(WorkbookTest):
         again.type("n")
         again.expect("labs/03-block-2d/README.md")
 
+    def test_it_moves_on_after_a_pass_unless_a_key_is_pressed(self):
+        terminal = self.watch("LAB=02")
+        terminal.expect("Not started")
+        self.file.write_text(solution(LAB))
+        terminal.expect("PASSED", "Moving on in")
+        terminal.type("l")
+        self.assertNotIn("Moving on", terminal.expect(f"> {LAB}"))
+        self.file.write_text(solution(LAB) + "\n")
+        terminal.expect("labs/03-block-2d/README.md", f"{LAB} passed")
+        terminal.type("n")
+        terminal.expect("labs/03-block-2d/README.md", "press n again")
+        terminal.type("n")
+        terminal.expect("labs/04-grid-2d/README.md")
+
+    def test_what_kill_9_leaves_goes_at_the_next_command(self):
+        def folders():
+            return set((self.root / "build/runs").iterdir())
+
+        living = self.watch()
+        living.expect("Not started")
+        kept = folders()
+        killed = self.watch()
+        killed.expect("Not started")
+        os.killpg(killed.child.pid, signal.SIGKILL)
+        killed.end()
+        self.assertGreater(folders(), kept)
+        make("grade", "LAB=02", root=self.root)
+        self.assertEqual(folders(), kept)
+
     def test_a_save_or_ctrl_c_ends_an_endless_kernel(self):
         endless = solution(LAB).replace("if (i < n)", "for (volatile int k = 0; k < 1;) {}")
         self.file.write_text(endless)
