@@ -4,50 +4,21 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..context import Context
-from ..intake.roster import Roster, Student, read_class
-from ..labs import Lab, load_lab
+from ..intake.roster import Roster, read_class
+from ..labs import load_lab
 from ..options import Options
 from .batch import Job, grade_jobs, is_done
-from .keys import verdict_key
+from .enrolling import check_same_assignment, enrol, without_assumed_labs
 from .protection import protect
 from .publishing import publish
-from .request import Destination, Request, destination_of, find_student, request_of
-from .standing import counted, shard_of
-from .store import Enrolled, Entry, Store
+from .request import Destination, Request, destination_of, request_of
+from .standing import counted
+from .store import Store
 from .workspace import class_scratch
-
-
-def _entry(student: Student, lab: Lab, request: Request) -> Entry:
-    if lab.name in student.problems:
-        return Entry(problem=student.problems[lab.name], late=student.late)
-    if not (student.folder / lab.name).is_dir():
-        return Entry()
-    settings = request.settings
-    key = verdict_key(student.folder, lab, settings.seed, settings.backend)
-    return Entry(key, late=student.late)
-
-
-def _enrol(store: Store, roster: Roster, labs: Sequence[Lab], request: Request) -> Iterator[Job]:
-    """Notes what everyone has handed in, and yields the answers that are this run's to grade.
-    STUDENT and LAB leave what is known of all others as it was."""
-    chosen = request.student and find_student(request.student, roster.students)
-    store.save_settings(replace(request.settings, strays=roster.strays))
-    for place, student in enumerate(roster.students):
-        known = store.student(student.key)
-        is_chosen = not chosen or student is chosen
-        if known and not is_chosen:
-            continue
-        entries = known.entries if known else {}
-        entries.update({lab.name: _entry(student, lab, request) for lab in labs})
-        who = (student.key, student.name, student.platform, student.ident)
-        store.save_student(Enrolled(*who, place, student.notes, entries))
-        if is_chosen and request.shard in (None, shard_of(place, request.settings.shards)):
-            keys = ((lab, entries[lab.name].key) for lab in labs)
-            yield from (Job(student.key, student.folder, lab, key) for lab, key in keys if key)
 
 
 def _withdraw(store: Store, jobs: Sequence[Job]) -> None:
@@ -61,19 +32,18 @@ def _read_roster(context: Context, request: Request, store: Store) -> Roster:
     only = load_lab(request.labs[0]) if len(request.labs) == 1 else None
     labs = [load_lab(name) for name in request.settings.labs]
     roster = read_class(request.source, labs, context.scratch / "class", only)
-    if absent := sorted(set(store.keys()) - {student.key for student in roster.students}):
-        names = ", ".join(absent[:5]) + ", ..." * (len(absent) > 5)
-        print(f"Kept from earlier runs, and not in this download: {names}")
+    check_same_assignment(store, roster, request)
     return roster
 
 
 def _grade(context: Context, request: Request, destination: Destination) -> list[Job]:
     store = Store(destination.reports)
+    request = without_assumed_labs(store, request)
     roster = _read_roster(context, request, store)
     store.folder.mkdir(parents=True, exist_ok=True)
     private = filter(None, (request.source, destination.reports, destination.export))
     print(protect(context, request, list(private)))
-    answers = list(_enrol(store, roster, [load_lab(name) for name in request.labs], request))
+    answers = list(enrol(store, roster, request))
     if request.regrade:
         _withdraw(store, answers)
     jobs = [job for job in answers if not is_done(context, store, job)]

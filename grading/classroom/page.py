@@ -50,6 +50,7 @@ def _attention(standings: Standings, tally: Tally) -> Iterator[str]:
         who = [f"{name} ({' '.join(map(short_name, labs))})" for name, labs in students.items()]
         more = f" and {len(who) - NAMES} more" if len(who) > NAMES else ""
         items.append(f"Not graded: <b>{_text(', '.join(who[:NAMES]))}</b>{more}: {_text(reason)}")
+    items += [f"Has a 0, and sent something unused: {_text(line)}" for line in tally.passed_over]
     items += [f"Nobody's file: {_text(stray)}" for stray in standings.settings.strays]
     if items:
         yield f'<div class="attention"><h2>Needs your attention</h2>{_list(items)}</div>'

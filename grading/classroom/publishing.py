@@ -93,6 +93,7 @@ def publish(destination: Destination) -> int:
     _report_changes(store, tally, reports / CHANGES)
     _print_some("Not checked", list(tally.unchecked), reports / SUMMARY)
     _print_some("Nobody's files", standings.settings.strays, reports / SUMMARY)
+    _print_some("Have a 0, and sent something unused", tally.passed_over, reports / SUMMARY)
     _print_some("Not graded, and left empty", _ungraded_lines(tally), reports / SUMMARY)
     _fill_gradebook(standings, destination)
     print("", *tally.warnings(), sep="\n")

@@ -26,6 +26,8 @@ PLAIN_NUMBER = re.compile(r"[1-9][0-9]{0,10}")
 
 def as_text(text: str) -> str:
     text = printable(text, 2000).replace("\t", " ")
+    # In much of the world a spreadsheet starts a new cell at a semicolon.
+    text = re.sub(r';(?=[\s"]*[=+\-@])', ";'", text)
     return f"'{text}" if CONVERTED.fullmatch(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
@@ -35,7 +37,10 @@ def _remarks(standing: Standing) -> str:
         if result.status in ("missing", "not-graded"):
             what = f"not graded ({' '.join(result.reason.split())})" if result.reason else "missing"
             groups.setdefault(what, []).append(short_name(result.lab))
-    return " | ".join(f"{what}: {' '.join(labs)}" for what, labs in groups.items())
+    remarks = [f"{what}: {' '.join(labs)}" for what, labs in groups.items()]
+    if standing.passed_over:
+        remarks.append(f"sent, but not used: {standing.passed_over}")
+    return " | ".join(remarks)
 
 
 def write_grades(standings: Standings, path: Path) -> None:

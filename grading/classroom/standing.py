@@ -41,6 +41,13 @@ class Standing:
         return any(entry.late for entry in self.student.entries.values())
 
     @property
+    def passed_over(self) -> str:
+        """What the student sent and was not graded, if a lab scores 0 for lack of an attempt."""
+        entries = self.student.entries
+        labs = [r.lab for r in self.results if r.status in ("missing", "todo") and r.lab in entries]
+        return ", ".join(dict.fromkeys(filter(None, (entries[lab].unused for lab in labs))))
+
+    @property
     def total(self) -> float | None:
         """None while a lab has no verdict, which a sum would count as a zero."""
         return None if any(mark.score is None for mark in self.marks) else totals(self.results)[0]

@@ -45,6 +45,7 @@ class Entry:
     key: str = ""  # of the verdict that it needs (keys.py)
     problem: str = ""  # why it cannot be graded
     late: bool = False
+    unused: str = ""  # what else was sent
 
 
 @dataclass

@@ -50,6 +50,7 @@ class Tally:
         self.scores: Scores = {}
         self.complete = 0  # students with a total
         self.ungraded: dict[str, dict[str, list[str]]] = {}  # by reason, each student's labs
+        self.passed_over: list[str] = []
         self.unchecked: dict[str, None] = {}
         self.devices: dict[str, None] = {}
         self._shards = standings.settings.shards
@@ -58,6 +59,8 @@ class Tally:
         self._mistakes: dict[tuple[str, str, str], Mistake] = {}
         for standing in standings:
             self.complete += standing.total is not None
+            if standing.passed_over:
+                self.passed_over.append(f"{standing.label}: {standing.passed_over}")
             self.scores[standing.student.key] = {
                 mark.result.lab: mark.result.status + ("" if not mark.score else f" {mark.score}")
                 for mark in standing.marks

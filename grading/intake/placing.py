@@ -9,12 +9,13 @@ from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 from ..answers import SOURCE_LIMIT
-from ..labs import Lab, lab_names, number_of, short_name
+from ..labs import Lab, lab_names, number_of
 from .gathering import Sent, SentFile
+from .likeness import answering
 from .trees import ARCHIVE, Unreadable
 
 SHOWN_FILES = 12
-USE_LAB_OPTION = "; if it is this one, grade with LAB="
+USE_LAB_OPTION = "; if such files all answer one lab, name it with LAB="
 
 # What Canvas, browsers and file managers add to a repeated name.
 REPEATED = re.compile(
@@ -28,6 +29,7 @@ class Placed:
     answers: dict[str, dict[str, bytes]] = field(default_factory=dict)  # by lab, then by file
     problems: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    unused: str = ""  # the files that answer nothing
 
     def save(self, folder: Path) -> None:
         """Makes a submission folder of the answers."""
@@ -141,17 +143,35 @@ def place(sent: Sent, labs: Sequence[Lab], only: Lab | None) -> Placed:
         if used:
             _take(placed, lab, found)
         elif loose := [file for name in lab.files for file in _candidates(bare, lab, name)]:
-            placed.problems[lab.name] = (
-                f"nothing tells which lab {_listed(loose)} answers"
-                f"{USE_LAB_OPTION}{short_name(lab.name)}"
-            )
+            reason = f"nothing tells which lab {_listed(loose)} answers{USE_LAB_OPTION}"
+            placed.problems[lab.name] = reason
         elif sent.refusals:
             placed.problems[lab.name] = sent.refusals[0]
-    if unused := unused + [file for file in bare if file not in claimed]:
-        placed.notes.append(f"Not used: {_listed(unused)}.")
-    if by_lab:
-        placed.notes.append(f"Sent, but not asked for: {', '.join(sorted(map(str, by_lab)))}.")
+    unused += [file for file in bare if file not in claimed]
+    _account_for(placed, labs, unused, by_lab)
     return placed
+
+
+def _account_for(
+    placed: Placed,
+    labs: Sequence[Lab],
+    unused: list[SentFile],
+    unasked: dict[str | None, list[SentFile]],
+) -> None:
+    """An answer called lab.cpp, or lab1.cu in a course whose first lab is 05, is not a zero."""
+    if unused:
+        placed.notes.append(f"Not used: {_listed(unused)}.")
+    if unasked:
+        placed.notes.append(f"Sent, but not asked for: {', '.join(sorted(map(str, unasked)))}.")
+    misfiled = [f for lab, files in unasked.items() if not answering(files, lab) for f in files]
+    placed.unused = _listed(unused + misfiled)
+    for lab in labs:
+        is_missing = lab.name not in placed.answers and lab.name not in placed.problems
+        if is_missing and (files := answering(unused + misfiled, lab.name)):
+            placed.problems[lab.name] = (
+                f"{_listed(files)} looks like the answer, but is not named as one; if it is, "
+                f"call it {lab.name}/{lab.files[0]}"
+            )
 
 
 def _take(placed: Placed, lab: Lab, found: dict[str, list[SentFile]]) -> None:

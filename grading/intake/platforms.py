@@ -11,9 +11,9 @@ from datetime import datetime
 
 from .trees import ARCHIVE, Node, Unreadable
 
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
 BLACKBOARD = re.compile(
-    r"(?P<id>.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?", re.DOTALL
+    r"(?P<id>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?", re.DOTALL
 )
 BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)"
@@ -24,6 +24,7 @@ CANVAS = (
     re.compile(rf"(?P<name>anon)(?P<late>_LATE)?_(?P<id>[A-Za-z0-9]+){CANVAS_FILE}"),
     re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+){CANVAS_FILE}", re.DOTALL),
 )
+RECEIPT = "(receipt)"  # Blackboard's own record of an attempt
 BLACKBOARD_RECEIPT = re.compile(r"Name: (.+) \((.+)\)")
 
 
@@ -48,7 +49,7 @@ def upload_of(node: Node) -> Upload | None:
     if match := MOODLE.fullmatch(name):
         return Upload(Owner("moodle", match["name"], match["id"]), _renamed(node, match["file"]))
     if match := BLACKBOARD.fullmatch(name):
-        file = match["file"] or ("" if node.children else "receipt.txt")
+        file = match["file"] or ("" if node.children else RECEIPT)
         return Upload(Owner("blackboard", "", match["id"]), _renamed(node, file), match["time"])
     if match := BRIGHTSPACE.fullmatch(name):
         owner = Owner("brightspace", match["name"], match["id"])
@@ -61,7 +62,10 @@ def upload_of(node: Node) -> Upload | None:
             owner, _renamed(node, match["file"] or match["page"]), "", bool(match["late"])
         )
     if match := ARCHIVE.search(name) or re.search(r"\.cu$", name, re.IGNORECASE):
-        return Upload(Owner("folder", name[: match.start()]), node)
+        stem = name[: match.start()]
+        # 12.zip is student 12's, and says nothing of lab 12.
+        file = f"student {name}" if stem.isdecimal() else node.name
+        return Upload(Owner("folder", stem), _renamed(node, file))
     return None
 
 
@@ -79,7 +83,7 @@ def with_blackboard_names(uploads: list[Upload]) -> list[Upload]:
     shared = os.path.commonprefix(prefixes).rfind("_") + 1
     owners = {p: Owner("blackboard", p[shared:], p[shared:]) for p in prefixes}
     for upload in theirs:
-        if upload.node.name == "receipt.txt" and upload.node.read:
+        if upload.node.name == RECEIPT and upload.node.read:
             with suppress(Unreadable):
                 match = BLACKBOARD_RECEIPT.match(
                     upload.node.read(512).decode("utf-8-sig", "replace")

@@ -15,7 +15,7 @@ from ..labs import Lab
 from ..problems import Refusal
 from .gathering import Sent, is_clutter
 from .placing import Placed, lab_named_by, place
-from .platforms import Owner, Upload, latest_attempt, upload_of, with_blackboard_names
+from .platforms import RECEIPT, Owner, Upload, latest_attempt, upload_of, with_blackboard_names
 from .trees import DAMAGE, Node, Unreadable, entry_fault, node_at, tree_of, zip_members
 
 DOWNLOAD_LIMIT = 16 << 30
@@ -33,6 +33,7 @@ class Student:
     folder: Path  # mirrors labs/
     problems: dict[str, str] = field(default_factory=dict)  # labs that cannot be graded, and why
     notes: list[str] = field(default_factory=list)
+    unused: str = ""  # what was sent, and may have been meant as an answer
 
 
 @dataclass
@@ -59,7 +60,8 @@ def read_class(source: Path, labs: Sequence[Lab], scratch: Path, only: Lab | Non
             folder = scratch / key
             placed.save(folder)
             who = (owner.name or owner.ident, owner.platform, owner.ident)
-            roster.students.append(Student(key, *who, late, folder, placed.problems, placed.notes))
+            found = (placed.problems, placed.notes, placed.unused)
+            roster.students.append(Student(key, *who, late, folder, *found))
     return roster
 
 
@@ -84,13 +86,18 @@ def _opened(source: Path, strays: list[str]) -> Iterator[list[Node]]:
         yield tree_of(member for member in members if not entry_fault(member))
 
 
+def _without_clutter(nodes: list[Node]) -> list[Node]:
+    """A student with only one name may be ". Budi" on a platform."""
+    return [node for node in nodes if not is_clutter(node.name) or node.name.startswith(". ")]
+
+
 def _wrapped(nodes: list[Node]) -> list[Node] | None:
     """What a lone folder holds, if that is the class and not one student's work."""
     uploads = [upload for upload in map(upload_of, nodes) if upload]
     if len(uploads) != 1 or uploads[0].owner.platform != "folder" or not uploads[0].node.children:
         return None
     try:
-        inside = [node for node in uploads[0].node.children() if not is_clutter(node.name)]
+        inside = _without_clutter(uploads[0].node.children())
     except Unreadable:
         return None
     names = [node.name.lower() for node in inside]
@@ -105,7 +112,7 @@ def _wrapped(nodes: list[Node]) -> list[Node] | None:
 
 
 def _uploads(top: list[Node], strays: list[str]) -> list[Upload]:
-    nodes = [node for node in top if not is_clutter(node.name)]
+    nodes = _without_clutter(top)
     while inner := _wrapped(nodes):
         nodes = inner
     for node in nodes:
@@ -140,6 +147,9 @@ def _work(uploads: list[Upload], labs: Sequence[Lab], only: Lab | None) -> Place
         return Placed(problems={lab.name: reason for lab in labs})
     sent = Sent(notes=[f"Not used: the earlier attempt {a}." for a in sorted(attempts - {latest})])
     for upload in uploads:
-        if upload.attempt == latest:
+        if upload.attempt == latest and upload.node.name != RECEIPT:
             sent.add(upload.node)
-    return place(sent, labs, only)
+    placed = place(sent, labs, only)
+    if len(attempts) > 1:
+        placed.unused = " and ".join(filter(None, (placed.unused, "an earlier attempt")))
+    return placed

@@ -107,7 +107,9 @@ def zip_members(archive: zipfile.ZipFile) -> list[Member]:
     members = []
     for info in archive.infolist():
         # macOS writes UTF-8 names without saying so.
-        raw = info.filename.encode("utf-8" if info.flag_bits & ZIP_UTF8 else "cp437", "replace")
+        # From Python 3.12 on, `filename` may come from a Unicode field beside the original.
+        is_decoded = info.flag_bits & ZIP_UTF8 or info.filename != info.orig_filename
+        raw = info.filename.encode("utf-8" if is_decoded else "cp437", "replace")
         path = raw.decode(errors="surrogateescape").replace("\\", "/")
         path = path.encode(errors="surrogateescape").decode(errors="backslashreplace")
         is_link = stat.S_ISLNK(info.external_attr >> 16)

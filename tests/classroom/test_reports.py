@@ -89,5 +89,14 @@ class Reports(ClassTest):
         for text in ("May", "Ann-Marie", "20231234", "s007", ""):
             self.assertEqual(as_text(text), text)
 
+    def test_a_semicolon_starts_no_formula(self):
+        self.assertEqual(as_text("a;=1+1; b"), "a;'=1+1; b")
+
+    def test_a_zero_beside_an_unused_file_is_pointed_out(self):
+        self.hand_in("ann", skeleton(LAB)).with_name("mine.cu").write_text(RIGHT)
+        self.assertIn(f"ann: {LAB}/mine.cu", self.grade_class("SANDBOX=off"))
+        self.assertIn("mine.cu", self.grades()["ann"]["remarks"])
+        self.assertIn("mine.cu", Page(self.reports / "summary.html").text)
+
     def test_merge_needs_a_class(self):
         self.assertIn("holds no class", make("merge", f"REPORTS={self.reports}").stderr)

@@ -120,6 +120,30 @@ class Pieces(ClassTest):
         self.assertIn("not judged alike", self.grade_class("STUDENT=bob", root=copy))
 
 
+class LaterRuns(ClassTest):
+    def test_naming_the_lab_of_bare_files_gives_totals(self):
+        self.hand_in("ann", BROKEN, lab="")
+        self.hand_in("bob", skeleton("01-hello"), lab="01-hello")
+        self.assertIn("name it with LAB=", self.grade_class("SANDBOX=off", "LAB=", ok=False))
+        self.grade_class("SANDBOX=off")
+        self.assertEqual(list(self.grades()["ann"])[:3], ["student", LAB, "total"])
+        self.assertEqual(self.results()["ann"]["status"], "failed")
+
+    def test_an_answer_outlasts_a_download_without_it(self):
+        path = self.hand_in("ann", skeleton(LAB))
+        self.grade_class("SANDBOX=off")
+        path.unlink()
+        self.assertIn("not in this download: ann (02)", self.grade_class("SANDBOX=off"))
+        self.assertEqual(self.results()["ann"]["status"], "todo")
+
+    def test_two_moodle_assignments_are_not_joined(self):
+        folder = self.hand_in("Ann_1_assignsubmission_file", skeleton(LAB)).parents[1]
+        self.grade_class("SANDBOX=off")
+        folder.rename(folder.with_name("Ann_2_assignsubmission_file"))
+        self.assertIn("new numbers", self.grade_class("SANDBOX=off", "LAB=03", ok=False))
+        self.assertEqual(list(self.grades()), ["Ann"])
+
+
 class Refusals(ClassTest):
     def test_bad_options_are_named(self):
         self.hand_in("ann", skeleton(LAB))

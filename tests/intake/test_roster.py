@@ -78,9 +78,11 @@ class Platforms(Intake):
             "Jane Doe_657755_assignsubmission_onlinetext/onlinetext.html": "",
             "Jane Doe_657756_assignsubmission_file_/lab (1).cu": "B",
             "Li Lei_657757_assignsubmission_file_lab.cu": "C",
+            ". Budi_657758_assignsubmission_file/lab.cu": "D",
+            "Bo_657759_assignsubmission_file_Al_657760_assignsubmission_file_lab.cu": "E",
         }
         expected = {"Jane_Doe-657755": "A", "Jane_Doe-657756": "B", "Li_Lei-657757": "C"}
-        self.assertEqual(self.answers(files), expected)
+        self.assertEqual(self.answers(files), {**expected, "Budi-657758": "D", "Bo-657759": "E"})
 
     def test_blackboard_takes_the_latest_attempt(self):
         files = {
@@ -143,12 +145,22 @@ class Packing(Intake):
     def test_a_bare_file_needs_its_lab_named(self):
         self.read({"a/lab.cu": "A", f"a/{BLOCK}/lab.cu": "B", "b/": ""}, (BLOCK, ADD))
         self.assertEqual(list(self.students["a"].problems), [ADD])
-        self.assertIn("LAB=05", self.students["a"].problems[ADD])
+        self.assertIn("LAB=", self.students["a"].problems[ADD])
 
     def test_two_candidates_are_reported_unless_they_are_the_same(self):
         files = {"a/lab.cu": "1", "a/lab (1).cu": "2", "b/lab.cu": "3", "b/old/lab.cu": "3"}
         self.assertEqual(self.answers(files), {"a": None, "b": "3"})
         self.assertIn("lab.cu, lab (1).cu", self.students["a"].problems[ADD])
+
+    def test_a_misnamed_answer_is_no_silent_zero(self):
+        answer = "void vector_add (const float *a) {}"
+        files = {"a/lab.cpp": answer, "b/lab1.cu": answer, "c/essay.pdf": answer, "12.cu": "N"}
+        files[f"d/{OPENCL}/lab.c"] = answer
+        self.assertEqual(self.answers(files), {**dict.fromkeys("abcd"), "12": "N"})
+        self.assertIn("lab.cpp looks like the answer", self.students["a"].problems[ADD])
+        self.assertIn("lab1.cu looks like the answer", self.students["b"].problems[ADD])
+        others = [(self.students[key].problems, self.students[key].unused) for key in "cd"]
+        self.assertEqual(others, [({}, "essay.pdf"), ({}, "")])
 
     def test_a_lab_of_two_files(self):
         work = self.read({"a/lab.c": "C", "a/kernel-1.cl": "K", "b/lab.c": "C"}, (OPENCL,))
