@@ -31,8 +31,8 @@ DRIVER_FAULTS = {
 def no_driver() -> str:
     if "microsoft" in os.uname().release.lower():
         return (
-            "There is no NVIDIA driver here. If this computer has an NVIDIA card, install its driver "
-            "in Windows, not inside WSL, and run `wsl --update`."
+            "There is no NVIDIA driver here. If this computer has an NVIDIA card, install its "
+            "driver in Windows, not inside WSL, and run `wsl --update`."
         )
     vendors = Path("/sys/bus/pci/devices").glob("*/vendor")
     if any(vendor.read_text().strip() == NVIDIA_PCI_VENDOR for vendor in vendors):
@@ -91,8 +91,8 @@ def kernel_fault(words: str, driver_cuda: int) -> str:
         needs = ", ".join(f"CUDA {cuda} needs {driver}" for cuda, driver in OLDEST_DRIVER.items())
         version = f"{driver_cuda // 1000}.{driver_cuda % 1000 // 10}"
         return (
-            f"The NVIDIA driver is older than the toolkit: it runs CUDA up to {version}. Update the "
-            f"driver ({needs} or later), or install CUDA Toolkit {version}."
+            f"The NVIDIA driver is older than the toolkit: it runs CUDA up to {version}. Update "
+            f"the driver ({needs} or later), or install CUDA Toolkit {version}."
         )
     if re.search(r"cudaError(DevicesUnavailable|MemoryAllocation)", words):
         return "The card is full or taken. `nvidia-smi` shows who is using it."
