@@ -24,10 +24,9 @@ NEXT_TOPIC = re.compile(r"^In file included from |^\S.*: error: |^\S*\.h:\d+:\d+
 
 # What the compiler said, and what a beginner should hear beside it.
 ADVICE = (
-    (r"multiple definition of .main", "The lab's driver has the main function: take yours out."),
     (
         r"undefined reference to",
-        "Each function needs exactly the name and the parameters that lab.h gives it.",
+        "Each function needs exactly the name and the parameters that lab.h gives it, with every const.",
     ),
     (
         r"conflicting (?:declaration|types)|more than one instance of overloaded",
@@ -97,6 +96,14 @@ def _first_error(lines: list[str]) -> list[str]:
     return lines[: next(ends, len(lines))]
 
 
+def _definition_line(name: str, answer: Answer) -> int | None:
+    """To C++, a function with other parameters is another function, so only the linker objects."""
+    lines = enumerate(answer.lines(next(iter(answer.sources))), 1)
+    return next(
+        (n for n, text in lines if re.match(rf"\w[\w *]* {re.escape(name)} *\([^;]*$", text)), None
+    )
+
+
 def build_error(text: str, answer: Answer) -> Finding:
     """The first error; the ones after it are often only its echoes."""
     lines = own_paths(text, answer).splitlines()
@@ -111,6 +118,10 @@ def build_error(text: str, answer: Answer) -> Finding:
         finding.line = int(errors[0]["line"])
     elif missing := re.search(r"undefined reference to .([^'(]+)", text):
         finding.message = f"the function {missing[1]} is not defined"
+        finding.line = _definition_line(missing[1], answer)
+        if finding.line:
+            finding.message = f"{missing[1]} is defined here, but not as it was declared"
+            finding.details = []
     words = finding.message if errors else text
     finding.advice = next((advice for pattern, advice in ADVICE if re.search(pattern, words)), "")
     return finding

@@ -39,7 +39,7 @@ def run_case(
     kinds = {finding.kind for finding in faults(findings)}
     if limit := limit_finding(finished):
         if limit.kind not in kinds:
-            findings.append(limit)
+            findings.append(replace(limit, advice=limit.advice.replace("thread", stage.worker)))
     elif not (finished.ok and _is_complete(folder)):
         # A leak is the likely result of leaving early, and explains nothing.
         findings = [finding for finding in findings if finding.kind != "leak"]
@@ -95,7 +95,11 @@ def _compare(stage: Stage, mode: str, expected: Path, actual: Path, *rest: str) 
         raise NotGraded(f"The results could not be compared: {finished.text.strip()}")
     text, _, advice = finished.text.rstrip().partition("\nadvice: ")
     message, *details = text.split("\n")
-    return [Finding("wrong-output", message, advice=advice, details=details)]
+    return [
+        Finding(
+            "wrong-output", message, advice=advice.replace("thread", stage.worker), details=details
+        )
+    ]
 
 
 def _differences(stage: Stage, expected: Path, folder: Path, stdout: bytes) -> list[Finding]:

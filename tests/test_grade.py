@@ -157,6 +157,13 @@ class BadAnswers(WorkbookTest):
         text = self.fails_with("build-error", RIGHT.replace("vector_add(", "vectorAdd("))
         self.assertIn("the function vector_add is not defined", text)
 
+    def test_a_function_with_other_parameters(self):
+        source = RIGHT.replace("vector_add(const ", "vector_add(")
+        text = self.fails_with("build-error", source)
+        self.assertIn(
+            f"lab.cu:{line_of('vector_add(', source)}: build-error: vector_add is def", text
+        )
+
     def test_crash(self):
         self.fails_with("crash", starting_with("*(volatile int *)0 = n;"))
 

@@ -33,6 +33,19 @@ void host_add_array(const Buffer *array)
     if (array_count < MOST_ARRAYS) arrays[array_count++] = array;
 }
 
+static bool on_stack(const void *memory)
+{
+    return (uintptr_t)memory - ((uintptr_t)__builtin_frame_address(0) - STACK_BYTES) <
+           2 * (uintptr_t)STACK_BYTES;
+}
+
+// `&a` for `a`: a local variable that points to an array of just the copy's size.
+static bool points_to(const void *host, size_t bytes, const Buffer *array)
+{
+    return bytes == array->bytes && on_stack(host) &&
+           memcmp(host, (const void *)&array->host, sizeof array->host) == 0;
+}
+
 void host_require(const char *call, const void *host, size_t bytes)
 {
     if (!host) misuse("api-error", "It needs a host array.", "%s was given a null pointer", call);
@@ -41,6 +54,10 @@ void host_require(const char *call, const void *host, size_t bytes)
         misuse("wrong-memory", "Only clEnqueueCopyBuffer copies from one buffer to another.",
                "%s was given a buffer in place of a host array", call);
     for (int i = 0; i < array_count; i++) {
+        if (points_to(host, bytes, arrays[i]))
+            misuse("out-of-bounds", "A pointer is already the array's address. Pass it without &.",
+                   "%s was given the variable that points to %s, and not the array itself", call,
+                   arrays[i]->name);
         size_t offset = (uintptr_t)host - (uintptr_t)arrays[i]->host;
         if (offset > arrays[i]->bytes || bytes <= arrays[i]->bytes - offset) continue;
         misuse("out-of-bounds", "However large the buffer is, the host's array ends where it ends.",
@@ -129,12 +146,6 @@ static bool holds_early_value(const Buffer *array)
     for (size_t i = 0; i < array->bytes / sizeof *words; i++)
         if (words[i] == NOT_YET) return true;
     return false;
-}
-
-static bool on_stack(const void *memory)
-{
-    return (uintptr_t)memory - ((uintptr_t)__builtin_frame_address(0) - STACK_BYTES) <
-           2 * (uintptr_t)STACK_BYTES;
 }
 
 void host_returned(void)

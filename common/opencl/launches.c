@@ -38,6 +38,22 @@ static cl_int check_range(const char *call, Range range)
     return CL_SUCCESS;
 }
 
+// Platforms on a CPU state this limit and then overlook it.
+static cl_int check_constant(const char *call, const Parameter *parameter)
+{
+    if (parameter->space != CL_KERNEL_ARG_ADDRESS_CONSTANT) return CL_SUCCESS;
+    cl_ulong most = CL_ULONG_MAX;
+    clGetDeviceInfo(chosen_device().id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof most, &most,
+                    NULL);
+    size_t bytes = ((const Memory *)parameter->buffer->details)->bytes;
+    if (bytes <= most) return CL_SUCCESS;
+    return failed(
+        call, CL_OUT_OF_RESOURCES,
+        "%s has %zu bytes, and this device's __constant memory holds %zu. An input of any "
+        "size is declared __global const.",
+        parameter->name, bytes, (size_t)most);
+}
+
 static cl_int check_arguments(const char *call, const Kernel *kernel)
 {
     for (cl_uint i = 0; i < kernel->count; i++) {
@@ -51,6 +67,8 @@ static cl_int check_arguments(const char *call, const Kernel *kernel)
         if (memory_mapped_for_writing(parameter->buffer->handle))
             misuse("wrong-memory", "Hand it back with clEnqueueUnmapMemObject before the launch.",
                    "the buffer for %s is still mapped for writing by the host", parameter->name);
+        cl_int error = check_constant(call, parameter);
+        if (error) return error;
     }
     return CL_SUCCESS;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..context import Context
 from ..labs import TIERS, Lab
 from .card import Card, card_turn
-from .stage import Command, Stage
+from .stage import HIDE_MAIN, Command, Stage
 
 # With no card to ask: the oldest capability that has every intrinsic that the simulator has.
 USUAL_CAPABILITY = 80
@@ -35,6 +35,7 @@ class Nvcc(Stage):
         flags = ["-O2", "-lineinfo", "-Xcompiler", "-g", "-MMD", "-MF", "answer.d"]
         return [
             [*nvcc, *flags, *includes, "-c", self.lab.files[0], "-o", "answer.o"],
+            HIDE_MAIN,
             [*nvcc, "-Xcompiler", "-no-pie", "-o", "program", "answer.o", *parts, *self.libraries],
         ]
 

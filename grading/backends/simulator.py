@@ -10,7 +10,7 @@ from .. import process
 from ..files import COMMON, scratch_folder
 from ..helpers import Helpers
 from ..problems import NotGraded
-from .stage import Command, Stage
+from .stage import HIDE_MAIN, Command, Stage
 
 
 def simulator_steps(
@@ -55,7 +55,9 @@ class Simulator(Stage):
 
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
         source = self.lab.files[0]
-        return simulator_steps(self.context.helpers, source, parts, includes, self.libraries)
+        helpers = self.context.helpers
+        compiling, linking = simulator_steps(helpers, source, parts, includes, self.libraries)
+        return [compiling, HIDE_MAIN, linking]
 
     def check_tools(self) -> None:
         self.context.once("simulator works", lambda: _try_known_good(self.context.helpers))

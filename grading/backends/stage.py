@@ -16,6 +16,9 @@ from ..labs import Case, Lab
 
 Command = Sequence["str | Path"]
 
+# A student's own main, left over from trying the file alone, gives way to the driver's.
+HIDE_MAIN = ["objcopy", "--localize-symbol=main", "answer.o"]
+
 
 class Stage(ABC):
     name: str  # as reports call it
@@ -23,6 +26,7 @@ class Stage(ABC):
     device = ""
     tiers: tuple[str, ...] = ("small", "medium")
     on_card = False
+    worker = "thread"  # what this kind of lab calls one
     slowdown = 1.0  # multiplies the lab's time limit
     extra_parts: Sequence[str] = ()  # targets that a lab links before the shared libraries
     libraries: Sequence[str] = ()  # the system's, as -l options

@@ -72,6 +72,10 @@ MISTAKES = {
     "argument_size": Mistake(
         {"sizeof(int), &n": "sizeof bytes, &bytes"}, "api-error", "ARG_SIZE", "&bytes"),
     "no_ampersand": Mistake({"&d_b": "d_b"}, "api-error", "parameter b of add", "kernel, 1,"),
+    "address_of_the_pointer": Mistake(
+        {"bytes, c,": "bytes, &c,"}, "out-of-bounds", "variable that points to c", "ReadBuffer"),
+    "large_constant": Mistake(
+        {"__global const": "__constant"}, "api-error", "OUT_OF_RESOURCES", "NDRange", "n=16385"),
     "read_too_long": Mistake(
         {"bytes, c,": "4 * bytes, c,"}, "api-error", "96 bytes .* of 24", "ReadBuffer"),
     "released_twice": Mistake(

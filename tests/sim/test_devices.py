@@ -52,7 +52,12 @@ class Devices(unittest.TestCase):
         *_, second, fastest = sorted(devices, key=speed)
         self.assertGreater(speed(fastest), 1.04 * speed(second))
         self.assertLess(speed(fastest), 2**31)
-        self.assertNotIn(fastest, (devices[0], devices[-1]))
+        if len(devices) == 4:
+            self.assertEqual(fastest, devices[0])
+        else:
+            self.assertNotIn(fastest, (devices[0], devices[-1]))
+        if len(devices) > 4:
+            self.assertGreater(speed(devices[-1]), max(speed(devices[0]), speed(devices[-2])))
         for measure in ("multiprocessors", "clock", "memory", "major"):
             self.assertLess(getattr(fastest, measure), max(getattr(d, measure) for d in devices))
 
@@ -70,6 +75,9 @@ class Devices(unittest.TestCase):
         self.assertEqual([i % 16 + 1 for i in range(320)], [len(devices) for devices in machines])
         for devices in machines:
             self.assertEqual(len(devices), len({device.name for device in devices}))
+            if len(devices) == 2:
+                self.assertLess(*map(speed, devices))
+                self.assertEqual(devices[0].major, devices[1].major)
             if len(devices) >= 3:
                 self.assert_no_shortcut_finds_the_fastest(devices)
         for field in Device._fields:

@@ -62,6 +62,23 @@ static int fastest_of(const SimModel *models, int count)
     return fastest;
 }
 
+// A search can skip either end, or keep a later device that only beats its neighbour or the first.
+static bool is_well_placed(const SimModel *models, int count, int fastest)
+{
+    int last = count - 1;
+    if (count <= 2) return fastest == last;
+    if (count == 4) return fastest == 0;
+    if (fastest == 0 || fastest == last) return false;
+    return count == 3 || (speed(&models[last]) > speed(&models[last - 1]) &&
+                          speed(&models[last]) > speed(&models[0]));
+}
+
+// Whether a wish for a compute capability is met by different devices with and without its minor.
+static bool minor_matters(const SimModel *models)
+{
+    return models[1].major == models[0].major && models[1].minor > models[0].minor;
+}
+
 // Whether the fastest device leads by more than any rounding, and by no other measure. Two devices
 // leave no room for decoys.
 static bool is_fair_puzzle(const SimModel *models, int count)
@@ -76,8 +93,9 @@ static bool is_fair_puzzle(const SimModel *models, int count)
         roomier |= models[i].memory_mib > best->memory_mib;
         newer |= models[i].major > best->major;
     }
-    bool inside = fastest != 0 && fastest != count - 1;
-    return count < 3 || (inside && wider && higher_clock && roomier && newer);
+    if (!is_well_placed(models, count, fastest) || (count == 2 && !minor_matters(models)))
+        return false;
+    return count < 3 || (wider && higher_clock && roomier && newer);
 }
 
 void sim_invent_devices(int count, uint64_t seed)

@@ -36,6 +36,9 @@ void sim_configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stre
 void sim_launch(const SimKernel *kernel, const void *arguments, size_t size);
 // Records a kernel's __launch_bounds__, and returns them.
 unsigned sim_bound_kernel(const void *function, unsigned max_threads);
+// Records how cudaLaunchKernel is to call a kernel, given the addresses of its arguments. Returns
+// 0.
+int sim_list_kernel(const void *function, void (*call)(void **arguments), size_t parameters);
 
 int sim_in_kernel(void);
 

@@ -97,6 +97,9 @@ template <class Call> SIM_UNWATCHED void run_thread(const void *saved)
     (*reinterpret_cast<Call *>(call))();
 }
 
+template <class...> struct Pack {
+};
+
 template <class... Parameters> struct Kernel {
     static SIM_UNWATCHED void launch(const char *name, unsigned most_threads,
                                      void (*function)(Parameter<Parameters>...),
@@ -111,6 +114,29 @@ template <class... Parameters> struct Kernel {
     // Tells the runtime of a kernel's __launch_bounds__ before main, and so before any launch.
     template <void (*function)(Parameter<Parameters>...), unsigned most_threads>
     static inline const unsigned bounded = sim_bound_kernel((const void *)function, most_threads);
+
+    // Calls the kernel with what `addresses` point to, taking one parameter off at each step.
+    template <void (*function)(Parameter<Parameters>...), class... Taken>
+    static SIM_UNWATCHED void unpack(void **, Pack<>, Taken &...taken)
+    {
+        function(taken...);
+    }
+    template <void (*function)(Parameter<Parameters>...), class Next, class... Rest, class... Taken>
+    static SIM_UNWATCHED void unpack(void **addresses, Pack<Next, Rest...>, Taken &...taken)
+    {
+        unpack<function>(addresses + 1, Pack<Rest...>{}, taken...,
+                         *static_cast<Next *>(*addresses));
+    }
+    template <void (*function)(Parameter<Parameters>...)>
+    static SIM_UNWATCHED void call_with(void **addresses)
+    {
+        unpack<function>(addresses, Pack<std::remove_reference_t<Parameter<Parameters>>...>{});
+    }
+
+    // Tells cudaLaunchKernel of a kernel, also before main.
+    template <void (*function)(Parameter<Parameters>...)>
+    static inline const int listed = sim_list_kernel((const void *)function, call_with<function>,
+                                                     sizeof...(Parameters));
 };
 
 // ---- Variables ----

@@ -72,7 +72,7 @@ static void check_return_type(const Function *kernel)
                      kernel->name->text);
 }
 
-void rewrite_kernel(const Function *kernel)
+void rewrite_kernel(const Function *kernel, bool listed)
 {
     check_return_type(kernel);
     if (!kernel->body) return;
@@ -89,6 +89,8 @@ void rewrite_kernel(const Function *kernel)
         at = comma + 1;
     }
     const char *launcher = format("sim_cuda::Kernel<%s>", types), *name = qualified_name(kernel);
+    if (listed)
+        insert_after(kernel->body, format("(void)&%s::template listed<%s>;", launcher, name));
     insert_after(kernel->body,
                  format("if (!sim_in_kernel()) return %s::launch(\"%s\", %s, %s%s);", launcher,
                         kernel->name->text, most_threads(kernel, launcher, name), name, values));

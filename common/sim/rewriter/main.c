@@ -63,13 +63,21 @@ static void mark_early_returns(const Function *function)
     }
 }
 
+static bool mentions(const Source *source, const char *word)
+{
+    for (const Token *at = source->first; at < source->end; at++)
+        if (is(at, word)) return true;
+    return false;
+}
+
 static void rewrite(const Program *program)
 {
+    bool listed = mentions(&program->source, "cudaLaunchKernel");
     for (size_t i = 0; i < program->variable_count; i++)
         rewrite_file_variable(program->variables[i]);
     for (size_t i = 0; i < program->function_count; i++) {
         const Function *function = &program->functions[i];
-        if (function->meaning == KERNEL) rewrite_kernel(function);
+        if (function->meaning == KERNEL) rewrite_kernel(function, listed);
         if (!function->body) continue;
         check_spaces(program, function);
         rewrite_local_variables(function);

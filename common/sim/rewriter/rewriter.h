@@ -4,8 +4,9 @@
 
 #include "outline.h"
 
-// kernels.c: makes a kernel, when the host calls it, hand itself to the simulator.
-void rewrite_kernel(const Function *kernel);
+// kernels.c: makes a kernel, when the host calls it, hand itself to the simulator. A `listed`
+// kernel can also be launched by its address, with cudaLaunchKernel.
+void rewrite_kernel(const Function *kernel, bool listed);
 
 // launches.c: turns each `kernel<<<...>>>(...)` into two calls.
 void rewrite_launches(const Source *source);

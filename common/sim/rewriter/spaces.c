@@ -26,6 +26,7 @@ static bool may_declare(Token *name)
     Token *before = name - 1;
     if (is_name(before) || is_builtin_type(before) || is_specifier(before)) return true;
     if (is(before, "(") || is(before, "::")) return false;
+    if (is(before, "&") && is(before - 1, "(") && is(name + 1, ",")) return false;
     while (is_any(before, "* & && ... ( const __restrict__")) before--;
     if (is_builtin_type(before) || is_any(before, "> }")) return true;
     if (is_name(before)) return is_specifier(before - 1) || is_any(before - 1, "; { } ( , ::");

@@ -73,7 +73,9 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t 
     size_t size;
     *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
     if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
-    return allocate(pointer, size, MEMORY_DEVICE, "cudaMallocPitch");
+    RETURN_IF_FAILED(allocate(pointer, size, MEMORY_DEVICE, "cudaMallocPitch"));
+    if (*pointer) region_near(*pointer)->pitch = *pitch;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags)
@@ -138,7 +140,8 @@ static cudaError_t check_freeable(const void *pointer, bool pinned)
     if (!reason) return cudaSuccess;
     return sim_fail(cudaErrorInvalidValue,
                     "Free only what you allocated, once, and in the matching way: cudaFree for "
-                    "cudaMalloc, cudaFreeHost for cudaMallocHost, and free for malloc.",
+                    "cudaMalloc, cudaFreeHost for cudaMallocHost, and free for malloc. Pass the "
+                    "pointer itself, without &.",
                     "%s gets %s", call, reason);
 }
 

@@ -50,6 +50,11 @@ static void advise_past_end(Finding *finding, const Region *region, const Access
             "Each block has its own copy of a shared array, so index it by the place within the "
             "block. Is it large enough for a block of %u threads?",
             sim_block.size);
+    else if (region->pitch)
+        say(finding->advice,
+            "It has %zu rows, %zu bytes apart. A pitch counts bytes, so row y starts at "
+            "(char *)array + y * pitch.",
+            region->size / region->pitch, region->pitch);
     else if (lacks_sizeof(region, access))
         say(finding->advice,
             "Sizes are in bytes: was the number of elements multiplied by sizeof?");

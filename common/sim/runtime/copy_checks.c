@@ -23,6 +23,18 @@ static const char *memory_of(const End *end)
     return is_device_only(end) ? "device" : "host";
 }
 
+static void advise_direction(Finding *finding, const End *wrong)
+{
+    if (wrong->region && wrong->region->owner == OWNER_DRIVER)
+        say(finding->advice,
+            "In this lab %s is already in the device's memory: hand it to the kernel as it is.",
+            wrong->region->name);
+    else
+        say(finding->advice,
+            "The destination comes first and the source second, as in an assignment, and the "
+            "direction must match them. Pass the pointers themselves, without &.");
+}
+
 static cudaError_t check_direction(const End *to, const End *from, enum cudaMemcpyKind kind)
 {
     static const char *const names[] = {"HostToHost", "HostToDevice", "DeviceToHost",
@@ -40,9 +52,7 @@ static cudaError_t check_direction(const End *to, const End *from, enum cudaMemc
             "the copy says cudaMemcpy%s, but its source is %s memory and its destination is %s "
             "memory%s",
             names[kind], memory_of(from), memory_of(to), fails ? " (cudaErrorInvalidValue)" : "");
-        say(finding->advice,
-            "The destination comes first and the source second, as in an assignment, and the "
-            "direction must match them. Pass the pointers themselves, without &.");
+        advise_direction(finding, contradicts(to, to_device) ? to : from);
         mistakes_send();
     }
     return errors_set(fails ? cudaErrorInvalidValue : cudaSuccess);
@@ -107,6 +117,29 @@ static cudaError_t check_host_size(const End *end, const char *role)
     return errors_set(cudaErrorInvalidValue);
 }
 
+// `&a` for `a`: the end is a local variable that points to an array of just the copy's size. A
+// small struct that starts with a pointer to the program's own array can look the same.
+static cudaError_t check_ampersand(const End *end, const char *role)
+{
+    enum { STACK_BYTES = 8 << 20, LARGEST_STRUCT = 256 };
+    uintptr_t place = (uintptr_t)end->span.start;
+    if (place - (uintptr_t)__builtin_frame_address(0) > STACK_BYTES || place % sizeof(void *))
+        return cudaSuccess;
+    const char *target = *(char *const *)(const void *)end->span.start;
+    const Region *array = host_array(target);
+    if (!array || array->start != target || array->size != span_extent(end->span) ||
+        (array->owner != OWNER_DRIVER && array->size <= LARGEST_STRUCT))
+        return cudaSuccess;
+    Finding *finding = mistake_at(MISTAKE_OUT_OF_BOUNDS, site_here());
+    if (finding) {
+        say(finding->message, "%s is the variable that points to %s, and not the array itself",
+            role, array->name ? array->name : "an array");
+        say(finding->advice, "A pointer is already the array's address. Pass it without &.");
+        mistakes_send();
+    }
+    return errors_set(cudaErrorInvalidValue);
+}
+
 cudaError_t copy_check(const End *to, const End *from, enum cudaMemcpyKind kind)
 {
     static const char destination[] = "the copy's destination", source[] = "the copy's source";
@@ -115,6 +148,8 @@ cudaError_t copy_check(const End *to, const End *from, enum cudaMemcpyKind kind)
     RETURN_IF_FAILED(check_direction(to, from, kind));
     RETURN_IF_FAILED(check_region_size(to, destination));
     RETURN_IF_FAILED(check_region_size(from, source));
+    RETURN_IF_FAILED(check_ampersand(to, destination));
+    RETURN_IF_FAILED(check_ampersand(from, source));
     RETURN_IF_FAILED(check_host_size(to, destination));
     return check_host_size(from, source);
 }

@@ -2,6 +2,7 @@
 
 #include "device.h"
 #include "errors.h"
+#include "lifetime.h"
 #include "mistakes.h"
 #include "storage.h"
 #include "streams.h"
@@ -15,6 +16,7 @@ typedef struct CUevent_st {
     Clock clock;
     int launches;      // called before it was recorded
     bool follows_last; // it waits for the last of them
+    Site made;
 } Event;
 
 static Event **events;
@@ -30,6 +32,13 @@ void events_close(int device)
 {
     for (size_t i = 0; i < event_count; i++)
         if (events[i]->device == device) events[i]->open = false;
+}
+
+void events_note_leaks(void)
+{
+    for (size_t i = 0; i < event_count; i++)
+        if (events[i]->open)
+            lifetime_note_undestroyed(events[i]->made, "event", "cudaEventDestroy");
 }
 
 static cudaError_t enter_with(const Event *event)
@@ -57,8 +66,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     if (flags & ~(unsigned)(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
         return sim_fail(cudaErrorInvalidValue, NULL, "0x%x is no set of event flags", flags);
     *event = spare_event();
-    **event = (Event){
-        .open = true, .timed = !(flags & cudaEventDisableTiming), .device = sim_current_device()};
+    **event = (Event){.open = true,
+                      .timed = !(flags & cudaEventDisableTiming),
+                      .device = sim_current_device(),
+                      .made = site_here()};
     return cudaSuccess;
 }
 

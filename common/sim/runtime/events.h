@@ -8,5 +8,6 @@
 void events_pass_time(uint64_t work);
 
 void events_close(int device);
+void events_note_leaks(void);
 
 #endif

@@ -100,7 +100,9 @@ static bool check_shape(const SimKernel *kernel, Site site, Shape shape, const i
     say(finding->message, "its %s has %u %s along %c, where 1 to %d are allowed",
         is_grid ? "grid" : "block", sizes[axis], is_grid ? "blocks" : "threads", "xyz"[axis],
         most[axis]);
-    if (sizes[axis] == 0)
+    if (sizes[axis] == 0 && axis == 2)
+        say(finding->advice, "A side that is not used has length 1, not 0. dim3(x, y) sets it so.");
+    else if (sizes[axis] == 0)
         say(finding->advice, "Integer division rounds down. How can you round up, so that a part "
                              "of a block still gets a whole one?");
     else

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 #include "errors.h"
+#include "events.h"
 #include "printing.h"
 #include "storage.h"
+#include "streams.h"
 #include "threads.h"
 #include "watchdog.h"
 
@@ -33,6 +35,14 @@ static bool leaks(const Region *region)
     return region->owner == OWNER_PROGRAM || region->owner == OWNER_KERNEL;
 }
 
+void lifetime_note_undestroyed(Site made, const char *what, const char *call)
+{
+    Finding *finding = mistake_at(MISTAKE_NOTE, made);
+    if (!finding) return;
+    say(finding->message, "the %s created here is never destroyed", what);
+    say(finding->advice, "It holds some of the driver's memory until %s.", call);
+}
+
 // After a kernel's fault nothing can be freed any more.
 void lifetime_report_leaks(void)
 {
@@ -48,6 +58,8 @@ void lifetime_report_leaks(void)
         say(finding->advice, "Release them with %s, on every way out of the function.",
             way_to_free(region));
     }
+    streams_note_leaks();
+    events_note_leaks();
     mistakes_send();
 }
 
@@ -95,7 +107,10 @@ static void on_signal(int number, siginfo_t *details, void *context)
     (void)context;
     // A wrecked stack makes the unwinder fault too. The report then goes without a line.
     Site site = entered++ ? (Site){0} : interrupted_site();
-    if (entered > 2) _Exit(EXIT_FAILURE);
+    if (entered > 2) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
     if (number == SIGXCPU) watchdog_time_is_up(site);
     Finding *finding = mistake_at(MISTAKE_CRASH, site);
     if (!finding) mistakes_exit();

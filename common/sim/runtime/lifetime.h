@@ -2,11 +2,15 @@
 #ifndef SIM_LIFETIME_H
 #define SIM_LIFETIME_H
 
+#include "finding.h"
+
 // May be called more than once.
 void lifetime_begin(void);
 
 // A driver makes the checks of the end itself, so that none are made at exit.
 void lifetime_leave_to_driver(void);
 void lifetime_report_leaks(void);
+// Textbooks often leave streams and events to the end of the program, so that is only a note.
+void lifetime_note_undestroyed(Site made, const char *what, const char *call);
 
 #endif

@@ -42,6 +42,7 @@ typedef struct Region {
     int device;
     const char *name, *element; // either may be null
     size_t element_size;        // 0 when unknown
+    size_t pitch;               // 0 unless it is from cudaMallocPitch
     Site made, freed_at;
     size_t first_granule, granules;
     TAILQ_ENTRY(Region) link;

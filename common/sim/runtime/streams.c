@@ -2,6 +2,7 @@
 
 #include "device.h"
 #include "errors.h"
+#include "lifetime.h"
 
 static cudaError_t fail_bad_stream(void)
 {
@@ -25,6 +26,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
         return sim_fail(cudaErrorInvalidValue, NULL, "0x%x is no set of stream flags", flags);
     *stream =
         timeline_open_stream(flags ? STREAM_NON_BLOCKING : STREAM_BLOCKING, sim_current_device());
+    (*stream)->made = site_here();
     return cudaSuccess;
 }
 
@@ -47,6 +49,14 @@ cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
     RETURN_IF_FAILED(errors_need_result(flags, "cudaStreamGetFlags"));
     *flags = stream->kind == STREAM_NON_BLOCKING ? cudaStreamNonBlocking : cudaStreamDefault;
     return cudaSuccess;
+}
+
+void streams_note_leaks(void)
+{
+    const Stream *stream;
+    for (int i = 0; (stream = timeline_nth_stream(i)); i++)
+        if (stream->open && stream->made.frames[0])
+            lifetime_note_undestroyed(stream->made, "stream", "cudaStreamDestroy");
 }
 
 // It does not wait for the stream's work.

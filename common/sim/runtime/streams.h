@@ -7,4 +7,6 @@
 // Begins a host call that takes a stream: fails as errors_enter does, or for a bad handle.
 cudaError_t streams_enter(cudaStream_t handle, Stream **stream);
 
+void streams_note_leaks(void);
+
 #endif

@@ -83,6 +83,11 @@ void timeline_close_streams(int device)
         if (streams[i].device == device) streams[i].open = false;
 }
 
+const Stream *timeline_nth_stream(int index)
+{
+    return index < stream_count ? &streams[index] : NULL;
+}
+
 static bool take_turns(const Stream *a, const Stream *b)
 {
     return a->device == b->device && (a->kind == STREAM_LEGACY || b->kind == STREAM_LEGACY) &&

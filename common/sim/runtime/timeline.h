@@ -33,6 +33,7 @@ typedef struct CUstream_st {
     StreamKind kind;
     int device;
     bool open;
+    Site made; // by the program; the built-in streams have none
 } Stream;
 
 typedef struct {
@@ -47,6 +48,8 @@ Stream *timeline_open_stream(StreamKind kind, int device);
 // What a handle stands for on the current device. Null unless it is an open stream.
 Stream *timeline_stream(cudaStream_t handle);
 void timeline_close_streams(int device);
+// Null past the last. Closed streams are among them.
+const Stream *timeline_nth_stream(int index);
 
 // What work queued in `stream` now would come after.
 Clock *timeline_catch_up(Stream *stream);

@@ -29,6 +29,7 @@ DROP_MARK = ["env", "LC_ALL=C", "sed", "-i", r"1s/^\xef\xbb\xbf//", "kernel.cl"]
 
 class OpenCL(Stage):
     variant = "opencl"
+    worker = "work-item"
 
     def shared_parts(self) -> list[str]:
         driver = [f"labs/{self.lab.name}/main.o", "common/backends/opencl.o"]

@@ -194,3 +194,77 @@ CASE(endless_printing)
 {
     flood<<<1, 1>>>();
 }
+
+CASE(side_of_length_zero)
+{
+    // ! api-error: 0 threads along z ... has length 1, not 0
+    fill<<<1, dim3(4, 4, 0)>>>(zeros(16));
+}
+
+CASE(address_of_the_hosts_pointer)
+{
+    int *host = (int *)malloc(400);
+    // ! out-of-bounds: destination is the variable that points to an array ... without &
+    cudaMemcpy(&host, zeros(100), 400, cudaMemcpyDeviceToHost);
+    free(host);
+}
+
+CASE(struct_as_large_as_the_array_it_points_to)
+{
+    struct {
+        int *values;
+        size_t count;
+    } list = {(int *)malloc(16), 4};
+    cudaMemcpy(zeros(4), &list, sizeof list, cudaMemcpyHostToDevice);
+    free(list.values);
+}
+
+__device__ int counter;
+
+CASE(device_variable_set_by_its_address)
+{
+    // ! api-error: not device memory
+    cudaMemset(&counter, 0, sizeof counter);
+}
+
+__global__ void step_by(int *rows, size_t pitch)
+{
+    // ! out-of-bounds: It has 2 rows, 512 bytes apart. A pitch counts bytes
+    rows[threadIdx.x * pitch] = 1;
+}
+
+CASE(pitch_taken_for_elements)
+{
+    int *rows;
+    size_t pitch;
+    cudaMallocPitch(&rows, &pitch, 40, 2);
+    step_by<<<1, 2>>>(rows, pitch);
+}
+
+CASE(launch_by_address)
+{
+    int *out = zeros(8);
+    void *right[] = {&out}, *wrong[] = {out};
+    // ! api-error: argument 0 is not the address of a host variable
+    cudaLaunchKernel(fill, 1, 8, wrong);
+    assert(cudaLaunchKernel((void *)fill, 2, 4, right, 0, 0) == cudaSuccess && fetch(out + 7) == 1);
+    assert(cudaGetLastError() == cudaErrorInvalidValue);
+    // ! api-error: 2000 threads along x
+    assert(cudaLaunchKernel(fill, 1, 2000, right) == cudaErrorInvalidValue);
+    // ! api-error: not a kernel
+    cudaLaunchKernel(puts, 1, 1, right);
+}
+
+CASE(stream_and_event_never_destroyed)
+{
+    cudaStream_t stream, tidy;
+    cudaEvent_t event;
+    // ! note: the stream created here is never destroyed ... cudaStreamDestroy
+    cudaStreamCreate(&stream);
+    // ! note: the event created here is never destroyed ... cudaEventDestroy
+    cudaEventCreate(&event);
+    cudaStreamCreate(&tidy);
+    cudaStreamDestroy(tidy);
+    cudaStreamSynchronize(0);
+    exit(0);
+}

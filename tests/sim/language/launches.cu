@@ -132,9 +132,13 @@ int main()
     changes_its_argument<<<gridDim, blockDim>>>(seen, launch_and_give(14));
     int destroyed = 0;
     takes_object<<<1, 8>>>(seen, Owner{17, &destroyed});
+    int bit = 18;
+    void *arguments[] = {&seen, &bit, &bit};
+    cudaLaunchKernel(variadic<int, int>, 1, 1, arguments);
+    cudaLaunchKernel(nothing, 1, 1, NULL);
 
     assert(cudaDeviceSynchronize() == cudaSuccess);
-    assert(*seen == (1u << 18) - 1 && destroyed < 8);
+    assert(*seen == (1u << 19) - 1 && destroyed < 8);
     cudaFree(seen);
     puts("ok");
 }
