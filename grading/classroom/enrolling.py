@@ -20,28 +20,18 @@ def _lacks_a_lab(entry: Entry | None) -> bool:
     return bool(entry and entry.problem.endswith(USE_LAB_OPTION))
 
 
-def _is_attempted(store: Store, student: Enrolled, lab: str) -> bool:
-    if not student.entries.get(lab, Entry()).key:
-        return False
-    verdict = store.verdict(student.key, lab)
-    return not verdict or verdict.result.status != "todo"
-
-
 def without_assumed_labs(store: Store, request: Request) -> Request:
-    """A run without LAB= takes on every lab, and asks for LAB= if files are bare. The run that
-    answers it drops the other labs again, unless somebody has worked on them."""
+    """A run without LAB= takes on every lab, and asks for LAB= if files are bare. Where most of
+    them were, the run that answers it was about that lab alone."""
     if len(request.labs) != 1 or request.student or request.settings.labs != lab_names():
         return request
-    students = list(filter(None, map(store.student, store.keys())))
-    if not any(_lacks_a_lab(student.entries.get(request.labs[0])) for student in students):
+    [lab] = request.labs
+    handed_in = [student.entries for student in map(store.student, store.keys()) if student]
+    bare = sum(_lacks_a_lab(entries.get(lab)) for entries in handed_in)
+    if bare <= sum(any(entry.key for entry in entries.values()) for entries in handed_in):
         return request
-    labs = [
-        lab
-        for lab in request.settings.labs
-        if lab in request.labs or any(_is_attempted(store, student, lab) for student in students)
-    ]
-    print(f"The reports now hold only these labs: {' '.join(map(short_name, labs))}")
-    return replace(request, settings=replace(request.settings, labs=labs))
+    print(f"The reports now hold only {lab}.")
+    return replace(request, settings=replace(request.settings, labs=[lab]))
 
 
 def check_same_assignment(store: Store, roster: Roster, request: Request) -> None:

@@ -43,7 +43,7 @@ class Standing:
     @property
     def passed_over(self) -> str:
         """What the student sent and was not graded, if a lab scores 0 for lack of an attempt."""
-        entries = self.student.entries
+        entries = self.student.entries if self.total is not None else {}
         labs = [r.lab for r in self.results if r.status in ("missing", "todo") and r.lab in entries]
         return ", ".join(dict.fromkeys(filter(None, (entries[lab].unused for lab in labs))))
 

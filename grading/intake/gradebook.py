@@ -21,7 +21,7 @@ def _layout(export: Path) -> Layout:
             return max(layouts, key=lambda layout: len(layout.header))
     raise Refusal(
         f"GRADEBOOK={export} is neither Canvas's gradebook (with the columns Student and ID) nor "
-        "Moodle's grading worksheet (with identifiers such as 'Participant 657755')."
+        "Moodle's grading worksheet (whose first column is like 'Participant 657755')."
     )
 
 

@@ -152,6 +152,10 @@ def place(sent: Sent, labs: Sequence[Lab], only: Lab | None) -> Placed:
     return placed
 
 
+def _is_cuda(file: SentFile) -> bool:
+    return plain_name(file.parts[-1]).endswith(".cu")
+
+
 def _account_for(
     placed: Placed,
     labs: Sequence[Lab],
@@ -167,10 +171,11 @@ def _account_for(
     placed.unused = _listed(unused + misfiled)
     for lab in labs:
         is_missing = lab.name not in placed.answers and lab.name not in placed.problems
-        if is_missing and (files := answering(unused + misfiled, lab.name)):
+        suspects = [f for f in unused + misfiled if not (lab.is_opencl and _is_cuda(f))]
+        if is_missing and (files := answering(suspects, lab.name)):
             placed.problems[lab.name] = (
                 f"{_listed(files)} looks like the answer, but is not named as one; if it is, "
-                f"call it {lab.name}/{lab.files[0]}"
+                f"rename it to {lab.files[0]}, or its folder to {lab.name}"
             )
 
 

@@ -123,6 +123,7 @@ class Pieces(ClassTest):
 class LaterRuns(ClassTest):
     def test_naming_the_lab_of_bare_files_gives_totals(self):
         self.hand_in("ann", BROKEN, lab="")
+        self.hand_in("cy", skeleton(LAB), lab="")
         self.hand_in("bob", skeleton("01-hello"), lab="01-hello")
         self.assertIn("name it with LAB=", self.grade_class("SANDBOX=off", "LAB=", ok=False))
         self.grade_class("SANDBOX=off")
