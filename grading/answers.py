@@ -110,12 +110,6 @@ def is_untouched(answer: Answer, lab: Lab) -> bool:
     )
 
 
-def names_wide_type(answer: Answer) -> bool:
-    """Without such a type, nvcc cannot join four accesses to global memory into one."""
-    code = (COMMENT_OR_STRING.sub(" ", "\n".join(answer.lines(name))) for name in answer.sources)
-    return any(re.search(r"(?:float|int)4\b|align", text) for text in code)
-
-
 def source_findings(answer: Answer, lab: Lab) -> list[Finding]:
     """What the lab's [warn] and [forbid] patterns find."""
     findings = []

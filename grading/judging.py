@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import process
-from .answers import Answer, names_wide_type
+from .answers import Answer
 from .backends.stage import Stage
 from .channel import CHANNEL, read_findings
 from .endings import early_end, limit_finding
 from .files import scratch_folder
 from .findings import DERAILING, Finding, causes_first, faults, merged
+from .joins import unjoined
 from .labs import Case
 from .problems import NotGraded
 
@@ -29,8 +30,7 @@ def run_case(
     variables = {**CHANNELS, **stage.variables(program)}
     if stage.lab.printed:
         variables["LAB_PRINTED"] = PRINTED
-    if not names_wide_type(answer):
-        variables["LAB_NO_VECTORS"] = "1"
+    variables["LAB_UNJOINED"] = unjoined(answer)
     with stage.turn():
         finished = stage.execute(
             stage.command(program, case), folder, stage.limits(case), variables
@@ -43,7 +43,7 @@ def run_case(
     elif not (finished.ok and _is_complete(folder)):
         # A leak is the likely result of leaving early, and explains nothing.
         findings = [finding for finding in findings if finding.kind != "leak"]
-        if not kinds & {*DERAILING, "out-of-bounds", "barrier"}:
+        if not kinds & {*DERAILING, "out-of-bounds", "barrier", "wrong-output"}:
             findings.append(early_end(finished, answer))
     return finished, findings
 

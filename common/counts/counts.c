@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "case.h"
 #include "request.h"
@@ -89,7 +90,9 @@ void watch_counts(void)
     static bool watching;
     if (watching || !trace_available()) return;
     watching = true;
-    warps_join_global_fields = !getenv("LAB_NO_VECTORS");
+    const char *unjoined = getenv("LAB_UNJOINED");
+    if (unjoined && strstr(unjoined, "reads")) warps_joined_kinds &= ~GLOBAL_READS;
+    if (unjoined && strstr(unjoined, "writes")) warps_joined_kinds &= ~GLOBAL_WRITES;
     trace_listen(&listener);
     atexit(write_counters);
 }

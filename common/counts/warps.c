@@ -1,6 +1,7 @@
 #include "warps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "case.h"
 #include "request.h"
@@ -26,7 +27,7 @@ struct Trail {
 
 static Trail *held[MOST_WARPS];
 static size_t held_count;
-bool warps_join_global_fields;
+unsigned warps_joined_kinds = GLOBAL_READS | GLOBAL_WRITES | SHARED_READS | SHARED_WRITES;
 void (*warps_observer)(const Counter *counter, unsigned warp, const Request *request, Cost cost);
 
 static void grow(Lane *lane)
@@ -61,6 +62,23 @@ static void empty(Trail *trail)
     trail->longest = 0;
 }
 
+// A value that every lane reads twice running is loaded once on a card. Here gcc even doubles the
+// bytes[i] of counts[bytes[i]], to check the index. Trails are listed newest first.
+static bool repeats_a_read(const Trail *trail)
+{
+    const Trail *before = trail->next;
+    unsigned kind = trail->instruction->counter.kind;
+    if (!before || !(kind & (GLOBAL_READS | SHARED_READS))) return false;
+    if (before->instruction->counter.kind != kind || before->width != trail->width) return false;
+    for (unsigned i = 0; i < LANES; i++) {
+        const Lane *lane = &trail->lanes[i], *earlier = &before->lanes[i];
+        size_t bytes = lane->count * sizeof *lane->addresses;
+        if (lane->count != earlier->count) return false;
+        if (bytes && memcmp(lane->addresses, earlier->addresses, bytes) != 0) return false;
+    }
+    return true;
+}
+
 // Whether `other` always touches field number `field` of an aligned 16 bytes that `first` begins.
 static bool is_field(const Trail *first, const Trail *other, unsigned field)
 {
@@ -82,9 +100,7 @@ static bool is_field(const Trail *first, const Trail *other, unsigned field)
 // memory nvcc knows the alignment, and joins plain floats too.
 static void join_fields(Trail *first, Trail *all)
 {
-    unsigned joined = SHARED_READS | SHARED_WRITES;
-    if (warps_join_global_fields) joined |= GLOBAL_READS | GLOBAL_WRITES;
-    if (!(first->instruction->counter.kind & joined)) return;
+    if (!(first->instruction->counter.kind & warps_joined_kinds)) return;
     if (first->longest == 0 || !is_field(first, first, 0)) return;
     Trail *fields[FIELDS];
     for (unsigned field = 1; field < FIELDS; field++) {
@@ -129,6 +145,8 @@ static void count_trail(const Trail *trail, unsigned warp)
 void warps_settle(void)
 {
     for (unsigned warp = 0; warp < MOST_WARPS; warp++) {
+        for (Trail *trail = held[warp]; trail; trail = trail->next)
+            if (repeats_a_read(trail)) empty(trail);
         for (Trail *trail = held[warp]; trail; trail = trail->next) join_fields(trail, held[warp]);
         for (Trail *trail = held[warp]; trail; trail = trail->next) {
             count_trail(trail, warp);

@@ -23,8 +23,8 @@ typedef struct {
     Trail *trails[MOST_WARPS];
 } Instruction;
 
-// Whether four adjacent, aligned words of global memory may be the fields of one vector.
-extern bool warps_join_global_fields;
+// The kinds of access in which four adjacent, aligned words may be the fields of one vector.
+extern unsigned warps_joined_kinds;
 
 // If set, it is told of each request as that is counted.
 extern void (*warps_observer)(const Counter *counter, unsigned warp, const Request *request,

@@ -5,14 +5,16 @@
 #include "lab.h"
 
 // A shorter array may be mostly tail.
-enum { SHORTEST_JUDGED = 65536 };
+enum { SHORTEST_JUDGED = 65536, LONG_INPUT = 1000000 };
 
 static void state_budgets(int n)
 {
     uint64_t bytes = 3 * sizeof(float) * n;
     rule_coalesced(ANY_GLOBAL, 1.5,
                    "Memory comes in sectors of 32 bytes, and a warp's threads ask together. At "
-                   "each access, let neighbouring threads take neighbouring pieces of the array.");
+                   "each access, let neighbouring threads take neighbouring pieces of the array. "
+                   "Four floats are one piece only if they go through a float4 pointer: c[i] to "
+                   "c[i + 3], written out, are four accesses.");
     rule_budget(ANY_GLOBAL, BYTES, bytes + bytes / 4,
                 "The time goes into moving bytes: read a and b once, and write c once.");
     rule_budget(ANY_GLOBAL, NARROW_BYTES, bytes / 4,
@@ -25,12 +27,14 @@ static void state_budgets(int n)
 
 static void try_add(const Buffer *a, const Buffer *b, const Buffer *c, int n)
 {
+    watch_reading(a);
     add_fast(a->data, b->data, c->data, n);
     case_returned();
 
     rule_computed_by_kernels(c, a, b);
     rule_many_threads(c);
     if (n >= SHORTEST_JUDGED) state_budgets(n);
+    if (n >= LONG_INPUT) rule_many_blocks();
 }
 
 static void try_timing(const Buffer *a, const Buffer *b, const Buffer *c, int n)
