@@ -115,6 +115,15 @@ void bad_access_uninitialized(const Region *region, const Access *access)
             "it (sizes are in bytes)? Does a sum start from zero?");
 }
 
+void bad_access_partly_set(const Region *region, const Access *access)
+{
+    Finding *finding = describe_mistake(MISTAKE_UNINITIALIZED, region, access);
+    if (!finding) return;
+    say(finding->message, ", of which only some bytes are set");
+    say(finding->advice, "cudaMemset and cudaMemcpy count in bytes, and this element has %zu.",
+        access->size);
+}
+
 static void describe_host_memory(Finding *finding, const Access *access)
 {
     const Region *array = host_array(access->address);

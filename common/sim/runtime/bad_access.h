@@ -7,6 +7,7 @@
 // Returns only when the access lands in guard memory.
 void bad_access_out_of_bounds(const Region *region, const Access *access);
 void bad_access_uninitialized(const Region *region, const Access *access);
+void bad_access_partly_set(const Region *region, const Access *access);
 
 // These end the thread.
 _Noreturn void bad_access_outside(const Access *access);

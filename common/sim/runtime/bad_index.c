@@ -50,9 +50,13 @@ void bad_index_report(SourcePlace place, const char *type, long long index, cons
     long long length = bracket ? strtoll(bracket + 1, NULL, 10) : 0;
     if (length > 0) say(finding->message, ", where only 0 to %lld exist", length - 1);
 
-    if (index > INT32_MAX && index <= UINT32_MAX)
+    bool wrapped = index > INT32_MAX && index <= UINT32_MAX;
+    if (wrapped)
         say(finding->advice, "That is %lld as an unsigned number. ", index - UINT32_MAX - 1);
-    if (shared)
+    if (wrapped || index < 0)
+        say(finding->advice, "Does the code look back past the array's start, or take the index "
+                             "from a plain char, which is negative from 128 on?");
+    else if (shared)
         say(finding->advice,
             "Each block has its own copy of a shared array, so index it by the place within the "
             "block. Is it large enough for a block of %u threads?",

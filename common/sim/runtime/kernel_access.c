@@ -59,6 +59,16 @@ static bool is_unset(const Region *region, const Access *access, size_t first, s
     return true;
 }
 
+// A read may ignore some of its bytes, but a counter needs all: cudaMemset(count, 0, 1) sets one.
+static bool is_partly_set(const Region *region, const Access *access, size_t first, size_t last)
+{
+    if (access->action != ACCESS_ATOMIC || access->size != region->element_size) return false;
+    if (region->kind == MEMORY_SHARED || region_host_visible(region)) return false;
+    for (size_t cell = first; cell <= last; cell++)
+        if (!region->shadow.planes[PLANE_WRITE][cell]) return true;
+    return false;
+}
+
 // An atomic or volatile access may be a poll, or either end of a hand-over.
 static void signal_through(const Region *region, const Access *access)
 {
@@ -81,6 +91,8 @@ static inline void check_cells(Region *region, const Access *access)
     size_t first = offset >> shadow->shift, last = (offset + access->size - 1) >> shadow->shift;
     if (access->needs_value && is_unset(region, access, first, last))
         bad_access_uninitialized(region, access);
+    else if (access->needs_value && is_partly_set(region, access, first, last))
+        bad_access_partly_set(region, access);
     Record record = record_new(sim_thread->index, access->manner, access->code);
     for (size_t cell = first; cell <= last; cell++) races_visit(region, access, cell, record);
 }

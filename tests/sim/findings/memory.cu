@@ -179,6 +179,33 @@ CASE(sum_never_zeroed)
     accumulate<<<2, 32>>>(d_sum);
 }
 
+__global__ void count_threads(int *count)
+{
+    // ! uninitialized: element 0 of d_count ... only some bytes are set ... this element has 4
+    atomicAdd(count, 1);
+}
+
+CASE(one_byte_zeroed)
+{
+    int *d_count;
+    cudaMalloc(&d_count, sizeof(int));
+    cudaMemset(d_count, 0, 1);
+    count_threads<<<1, 32>>>(d_count);
+}
+
+__global__ void mark_letter(int *out, signed char letter)
+{
+    __shared__ int seen[256];
+    // ! out-of-bounds: uses -56 as an index of the shared array seen ... from a plain char
+    seen[letter] = 1;
+    *out = seen[letter];
+}
+
+CASE(negative_shared_index)
+{
+    mark_letter<<<1, 1>>>(zeros(1), -56);
+}
+
 __global__ void twice(float *values)
 {
     // ! uninitialized x12: thread 4 of block 0 reads element 4 of d_in, an array of 16 floats
