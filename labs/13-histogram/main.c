@@ -36,7 +36,8 @@ static void state_rules(size_t n)
     if (n < LONG_INPUT) return;
     rule_thread_share(n / 16);
     rule_many_blocks();
-    if (counts_total(SHARED_WRITES | SHARED_ATOMICS, ACCESSES) == 0)
+    if (counts_total(SHARED_WRITES | SHARED_ATOMICS, ACCESSES) <
+        counts_total(GLOBAL_WRITES | GLOBAL_ATOMICS, ACCESSES))
         rule_budget(GLOBAL_ATOMICS | GLOBAL_WRITES, ACCESSES, n / 2,
                     "Updates of one address in global memory take turns, across the whole card. "
                     "Count in shared memory, and add each block's counters to `bins` once.");

@@ -131,6 +131,12 @@ class Graphics(WorkbookTest):
         plan = self.plan_with_a_card("Another GPU.")
         self.assertEqual(plan, (["simulator", "nvcc"], ["GPU: Another GPU."]))
 
+    def test_an_impossible_colour_is_not_called_a_crash(self):
+        self.submit(PIXELS, solution(PIXELS).replace("steps < view.limit", "steps <= view.limit"))
+        _, [result] = self.grade(f"LAB={PIXELS}")
+        self.skip_if_not_installed(result)
+        self.assertEqual({finding["kind"] for finding in result["findings"]}, {"wrong-output"})
+
     def test_the_old_way_to_pick_a_device_passes_with_a_note(self):
         self.submit(PIXELS, solution(PIXELS).replace("cudaSetDevice", "cudaGLSetGLDevice"))
         _, [result] = self.grade(f"LAB={PIXELS}")
