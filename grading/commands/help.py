@@ -14,7 +14,7 @@ def main(_options: Options) -> int:
         module = commands.load(name)
         print(f"make {name:11}{str(module.__doc__).splitlines()[0]}")
         for option, words in module.OPTIONS.items():
-            print(f"{'':18}{option + '=':13}{words}")
+            print(f"{'':18}{option + '=':14}{words}")
     print(f"{'make clean':16}Delete build/, which holds everything that was generated.")
     print("\nCC= and CXX= choose the host compilers, as in: make grade CC=clang CXX=clang++")
     return 0

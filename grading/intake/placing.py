@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from ..answers import SOURCE_LIMIT
-from ..labs import Lab, lab_names, number_of
+from ..labs import Lab
 from .gathering import Sent, SentFile
 from .likeness import answering
-from .trees import ARCHIVE, Unreadable
+from .naming import plain_name, sorted_by_lab
+from .trees import Unreadable
 
 SHOWN_FILES = 12
 USE_LAB_OPTION = "; if such files all answer one lab, name it with LAB="
-
-# What Canvas, browsers and file managers add to a repeated name.
-REPEATED = re.compile(
-    r"(-[1-7]|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?[(（]\d+[)）]|( -)? (copy|副本)( \d+)?)+"
-    r"(?=\.)"
-)
 
 
 @dataclass
@@ -38,41 +32,6 @@ class Placed:
             (folder / lab).mkdir()
             for name, source in files.items():
                 (folder / lab / name).write_bytes(source)
-
-
-def plain_name(name: str) -> str:
-    """lab.cu for `LAB (1).CU.txt`."""
-    return REPEATED.sub("", name[-255:].lower().removesuffix(".txt"), count=1)
-
-
-def _words(text: str) -> str:
-    return " ".join(word.lstrip("0") for word in re.findall(r"[a-z]+|[0-9]+", text.lower()))
-
-
-@cache
-def _lab_words() -> dict[str, str]:
-    return {name: _words(name) for name in lab_names()}
-
-
-@lru_cache(maxsize=4096)
-def lab_named_by(part: str) -> str | None:
-    """For 05-vector-add, jane_05_vector_add, vector-add, 05, lab5 and `Lab 05`."""
-    words = _words(part)
-    bare = words.removeprefix("lab ")
-    found = [name for name, full in _lab_words().items() if f" {full} " in f" {words} "]
-    found = found or [
-        name
-        for name, full in _lab_words().items()
-        if bare and bare in (_words(number_of(name)), full.partition(" ")[2])
-    ]
-    return found[0] if len(found) == 1 else None
-
-
-def _lab_of(file: SentFile) -> str | None:
-    """The nearest folder or archive that names a lab tells; failing that, the file's own name."""
-    folders = [ARCHIVE.sub("", REPEATED.sub("", part[-255:])) for part in file.parts[-2::-1]]
-    names = [*folders, PurePosixPath(plain_name(file.parts[-1])).stem]
-    return next(filter(None, map(lab_named_by, names)), None)
 
 
 def _listed(files: Sequence[SentFile]) -> str:
@@ -123,9 +82,7 @@ def _answer(found: dict[str, list[SentFile]]) -> dict[str, bytes]:
 
 def place(sent: Sent, labs: Sequence[Lab], only: Lab | None) -> Placed:
     """`only` takes the files whose paths name no lab."""
-    by_lab: dict[str | None, list[SentFile]] = {}
-    for file in sent.files:
-        by_lab.setdefault(_lab_of(file), []).append(file)
+    by_lab = sorted_by_lab(sent.files)
     bare = by_lab.pop(None, [])
     placed = Placed(notes=[*sent.notes, *(f"{refusal}." for refusal in sent.refusals)])
     unused, claimed = [], set()

@@ -14,7 +14,8 @@ from pathlib import Path
 from ..labs import Lab
 from ..problems import Refusal
 from .gathering import Sent, is_clutter
-from .placing import Placed, lab_named_by, place
+from .naming import lab_named_by
+from .placing import Placed, place
 from .platforms import RECEIPT, Owner, Upload, latest_attempt, upload_of, with_blackboard_names
 from .trees import DAMAGE, Node, Unreadable, entry_fault, node_at, tree_of, zip_members
 

@@ -162,6 +162,12 @@ class Packing(Intake):
         others = [(self.students[key].problems, self.students[key].unused) for key in "cd"]
         self.assertEqual(others, [({}, "essay.pdf"), ({}, "")])
 
+    def test_a_lab_that_this_workbook_lacks_is_no_rival(self):
+        files = {f"a/{ADD}/lab.cu": "A", "a/77-other/lab.cu": "O", "b/labs/77-other/lab.cu": "O"}
+        files |= {f"c/lab05.zip/labs/{lab}/lab.cu": lab for lab in (ADD, "77-other")}
+        files["d/01-homework/lab.cu"] = "D"
+        self.assertEqual(self.answers(files), {"a": "A", "b": None, "c": ADD, "d": "D"})
+
     def test_a_lab_of_two_files(self):
         work = self.read({"a/lab.c": "C", "a/kernel-1.cl": "K", "b/lab.c": "C"}, (OPENCL,))
         self.assertEqual(work["a"], {f"{OPENCL}/lab.c": "C", f"{OPENCL}/kernel.cl": "K"})
