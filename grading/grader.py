@@ -10,7 +10,7 @@ from .backends.plan import plan_for
 from .backends.stage import Plan, Stage
 from .building import build
 from .context import Context
-from .findings import NOTE, faults, merged
+from .findings import NOTE, Finding, faults, merged
 from .judging import judge_case
 from .labs import Case, Lab, load_lab
 from .problems import NotGraded, Rejected, Unsupported
@@ -93,6 +93,23 @@ class Grading:
             raise (problem if isinstance(problem, Rejected) else rejection) from None
         self._result.unchecked.append(f"the lab's rules and the simulator's checks: {problem}")
 
+    def _judge(self, stage: Stage, program: Path, case: Case) -> list[Finding]:
+        """A slow checker's timeout is no fault of an answer that finishes without the checker."""
+        findings = judge_case(stage, program, self._answer, case)
+        seen = [finding for finding in findings if finding.kind != "timeout"]
+        if stage.stand_in is None or seen == findings:
+            return findings
+        unaided = judge_case(stage.stand_in, program, self._answer, case)
+        if any(finding.kind in ("timeout", "crash") for finding in unaided):
+            return findings
+        findings = seen + unaided
+        if not faults(findings):
+            self._result.unchecked.append(
+                f"the end of the case {case.text} under {stage.name}, which is too slow for so "
+                f"many {stage.worker}s; {stage.stand_in.name} checked its results"
+            )
+        return findings
+
     def _run(self, stage: Stage) -> bool:
         """False when the lab ends here."""
         try:
@@ -107,7 +124,7 @@ class Grading:
         for case in stage.cases():
             if not self._passed.get(case, True):
                 continue
-            findings = judge_case(stage, built.program, self._answer, case)
+            findings = self._judge(stage, built.program, case)
             self._result.backends[stage.name] = stage.device
             self._passed[case] = not faults(findings)
             self._findings += [finding for finding in findings if finding.kind not in echoes]

@@ -28,6 +28,7 @@ class Stage(ABC):
     on_card = False
     worker = "thread"  # what this kind of lab calls one
     slowdown = 1.0  # multiplies the lab's time limit
+    stand_in: Stage | None = None  # runs the same build, for a case that takes this stage too long
     extra_parts: Sequence[str] = ()  # targets that a lab links before the shared libraries
     libraries: Sequence[str] = ()  # the system's, as -l options
 

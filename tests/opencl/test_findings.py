@@ -4,17 +4,21 @@ Each runs one case under Oclgrind only, which takes a fraction of the time of a 
 """
 
 import unittest
+from dataclasses import replace
 from typing import NamedTuple
+from unittest import mock
 
 from grading.answers import Answer
-from grading.backends.opencl.stages import Oclgrind
+from grading.backends.opencl.stages import Oclgrind, OpenCL
 from grading.building import build
 from grading.context import Context
 from grading.files import scratch_folder
 from grading.findings import faults
+from grading.grader import grade_answer
 from grading.judging import judge_case
 from grading.labs import Case, load_lab
 from grading.problems import Unsupported
+from grading.process import Limits
 
 from ..support import add_tests, needs, solution
 from . import needs_opencl
@@ -192,6 +196,24 @@ class Findings(unittest.TestCase):
     def test_a_feature_that_cannot_be_checked_is_named(self):
         with self.assertRaisesRegex(Unsupported, r"lab.c:\d+: .*user events"):
             self.judge(ADD, {READ: "clCreateUserEvent(context, NULL);"}, "n=6")
+
+    def grade_with_a_second(self, stage, loop):
+        """Lab 09 on one case, with this loop in its kernel, and one second for the stage."""
+        lab = replace(load_lab(ADD), cases=(Case("n=6", "small"),))
+        sources = {f: solution(ADD, f).replace(BODY, loop + BODY).encode() for f in lab.files}
+        answer = Answer(ADD, sources, {file: file for file in sources})
+        with scratch_folder() as scratch, mock.patch.object(stage, "limits") as limits:
+            limits.return_value = Limits(1)
+            return grade_answer(Context("sim", 1, scratch), lab, answer)
+
+    def test_an_answer_too_heavy_for_oclgrind_passes_on_the_cpu(self):
+        result = self.grade_with_a_second(Oclgrind, "for (int k = 0; k < 1000000; k++) {}")
+        self.assertEqual(result.status, "passed", result)
+        self.assertIn("the case n=6 under oclgrind", result.unchecked[0])
+
+    def test_an_endless_kernel_still_times_out(self):
+        result = self.grade_with_a_second(OpenCL, "for (volatile int k = 0; k < n;) {}")
+        self.assertEqual([finding.kind for finding in result.findings], ["timeout"])
 
 
 add_tests(Findings, Findings.check, MISTAKES.items())

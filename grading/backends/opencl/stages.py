@@ -120,7 +120,10 @@ def opencl_plan(context: Context, lab: Lab) -> Plan:
     if "cpu" in devices:
         # Oclgrind shows all that a CPU would of a small case, and processes are dear.
         tiers = ("medium",) if stages and any(c.tier == "medium" for c in lab.cases) else TIERS[:2]
-        stages.append(Platform(context, lab, devices["cpu"], tiers))
+        cpu = Platform(context, lab, devices["cpu"], tiers)
+        for checker in stages:
+            checker.stand_in = cpu
+        stages.append(cpu)
     if "gpu" in devices:
         stages.append(Platform(context, lab, devices["gpu"], TIERS))
     return Plan(stages, stages[-1], unchecked)
