@@ -26,7 +26,7 @@ NEXT_TOPIC = re.compile(r"^In file included from |^\S.*: error: |^\S*\.h:\d+:\d+
 ADVICE = (
     (
         r"undefined reference to",
-        "Each function needs exactly the name and the parameters that lab.h gives it, with every const.",
+        "Each function needs exactly the name and the parameters that lab.h gives it, const too.",
     ),
     (
         r"conflicting (?:declaration|types)|more than one instance of overloaded",

@@ -35,7 +35,8 @@ def run_case(
         finished = stage.execute(
             stage.command(program, case), folder, stage.limits(case), variables
         )
-    findings = stage.tool_findings(folder, answer) + read_findings(folder, program, answer)
+    checkers, own = stage.tool_findings(folder, answer), read_findings(folder, program, answer)
+    findings = own + checkers if stage.calls_first else checkers + own
     kinds = {finding.kind for finding in faults(findings)}
     if limit := limit_finding(finished):
         if limit.kind not in kinds:

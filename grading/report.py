@@ -34,7 +34,9 @@ def finding_lines(
     lines += [f"    {printable(detail)}" for detail in finding.details]
     threads = "work-items" if finding.backend == "oclgrind" else "threads"
     many = f"{finding.threads} {threads} do this. " if finding.threads > 1 else ""
-    return lines + textwrap.wrap(printable(many + finding.advice, 800), width - 2)
+    return lines + textwrap.wrap(
+        printable(many + finding.advice, 800), width - 2, break_on_hyphens=False
+    )
 
 
 def repeat_command(name: str, seed: int, options: Options) -> str:

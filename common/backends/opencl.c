@@ -72,6 +72,7 @@ void backend_begin(void)
     chosen_device();
     for (const char *const *rule = CENSUS_RULES; *rule; rule++)
         if (case_has(*rule)) note_for_grader("census %s %d", *rule, case_int(*rule));
+    if (case_has("repeats")) note_for_grader("repeats");
     // Textbooks read the kernel from its file, so put one where the program runs.
     FILE *file = fopen("kernel.cl", "wx");
     if (!file) return;

@@ -33,6 +33,13 @@ void host_add_array(const Buffer *array)
     if (array_count < MOST_ARRAYS) arrays[array_count++] = array;
 }
 
+bool host_is_result(const void *host)
+{
+    for (int i = 0; i < array_count; i++)
+        if (arrays[i]->host == host) return arrays[i]->poisoned;
+    return false;
+}
+
 static bool on_stack(const void *memory)
 {
     return (uintptr_t)memory - ((uintptr_t)__builtin_frame_address(0) - STACK_BYTES) <
@@ -132,6 +139,12 @@ void host_settle(void)
 RECORDS(free);
 void recorded_free(void *memory)
 {
+    for (const Object *object = newest_object(); object; object = object->older)
+        if (object->handle == memory && object->references > 0)
+            misuse("wrong-memory",
+                   "A handle is not from malloc. Each kind has its own call, such as "
+                   "clReleaseMemObject.",
+                   "free was given the handle of an OpenCL object");
     for (Copy *copy = copies; copy && memory; copy = copy->next) {
         if (!overlaps(copy, memory, malloc_usable_size(memory))) continue;
         report(copy->command, "may still be using its host array when the host frees it");

@@ -8,6 +8,7 @@
 
 // Tells of one of the driver's host arrays, whose bounds are then known.
 void host_add_array(const Buffer *array);
+bool host_is_result(const void *host);
 
 // Ends the program if `call` would copy to or from memory that is not there.
 void host_require(const char *call, const void *host, size_t bytes);

@@ -97,14 +97,14 @@ static Object *buffer_argument(const Kernel *kernel, const Parameter *parameter,
 RECORDS(clSetKernelArg);
 cl_int recorded_clSetKernelArg(cl_kernel handle, cl_uint index, size_t bytes, const void *value)
 {
-    enum { FIRST_PAGE = 4096 };
+    enum { LOWEST_ADDRESS = 0x400000 }; // the program is loaded above this
     const char *call = "clSetKernelArg";
     Kernel *kernel = object_used(call, KERNEL, handle)->details;
     if (index >= kernel->count)
         return failed(call, CL_INVALID_ARG_INDEX, "%s has %u parameters, numbered from 0.",
                       kernel->name, kernel->count);
     Parameter *parameter = &kernel->parameters[index];
-    if (value && (size_t)value < FIRST_PAGE)
+    if (value && (size_t)value < LOWEST_ADDRESS)
         misuse("api-error", "clSetKernelArg takes the address of the value: put & before it.",
                "the parameter %s of %s is given a number, not the address of one", parameter->name,
                kernel->name);

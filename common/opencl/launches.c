@@ -24,6 +24,11 @@ static cl_int check_range(const char *call, Range range)
     if (!range.global || product(range.global, range.dimensions) == 0)
         return failed(call, CL_INVALID_GLOBAL_WORK_SIZE,
                       "The launch has no work-items. Does a division round down to 0?");
+    if (range.global[0] > UINT32_MAX || (range.local && range.local[0] > UINT32_MAX))
+        return failed(
+            call, CL_INVALID_GLOBAL_WORK_SIZE,
+            "One of its sizes is over four billion. The global and the local size must be "
+            "variables of type size_t: an int is too short, and junk is read beside it.");
     for (cl_uint i = 0; range.local && i < range.dimensions; i++)
         if (range.local[i] == 0 || range.global[i] % range.local[i] != 0)
             return failed(call, CL_INVALID_WORK_GROUP_SIZE,

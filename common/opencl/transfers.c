@@ -80,8 +80,13 @@ cl_int recorded_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bo
     Events events = {count, list, event};
     Command *command = command_begin(call, queue, events);
     command->blocking = blocking;
-    require_access(call, memory_range(call, buffer, offset, bytes), HOST_CANNOT_READ);
+    const Memory *memory = memory_range(call, buffer, offset, bytes);
+    require_access(call, memory, HOST_CANNOT_READ);
     host_require(call, host, bytes);
+    if (!memory->root->computed && host_is_result(host) && !any_call_failed())
+        finding_report("note", site_here(),
+                       "Is it the result's buffer, and does the launch come first?",
+                       "this reads a buffer that no kernel has written");
     return download(command, (Span){buffer, offset, bytes, .host = host}, events);
 }
 

@@ -26,6 +26,7 @@ class Stage(ABC):
     device = ""
     tiers: tuple[str, ...] = ("small", "medium")
     on_card = False
+    calls_first = False  # a failed call may cause what the checker sees, but never the reverse
     worker = "thread"  # what this kind of lab calls one
     slowdown = 1.0  # multiplies the lab's time limit
     stand_in: Stage | None = None  # runs the same build, for a case that takes this stage too long

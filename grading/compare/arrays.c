@@ -17,7 +17,7 @@ typedef struct {
 } Record;
 
 typedef struct {
-    size_t wrong, unwritten, not_numbers, junk;
+    size_t wrong, unwritten, not_numbers, junk, zeros;
     size_t first_unwritten;
     size_t first[SHOWN_DIFFERENCES];
 } Tally;
@@ -77,6 +77,7 @@ static Tally tally_up(const Record *expected, const Record *actual, Tolerance to
         tally.wrong++;
         if (missing && !tally.unwritten++) tally.first_unwritten = i;
         tally.junk += is_unset_local(actual, i);
+        tally.zeros += got == 0;
         tally.not_numbers += !missing && isnan(got);
     }
     return tally;
@@ -109,6 +110,10 @@ static void advise(const Tally *tally, size_t count)
              "sum start at 0?");
     else if (tally->not_numbers)
         puts("advice: A NaN here usually comes from reading memory that nothing has set.");
+    else if (tally->zeros == tally->wrong && tally->zeros > 1)
+        printf("advice: All of them are 0, as if nothing had been stored there. Work out by hand "
+               "which thread should get index %zu.\n",
+               tally->first[0]);
 }
 
 static Verdict compare_values(const Record *expected, const Record *actual, Tolerance tolerance)

@@ -80,6 +80,13 @@ MISTAKES = {
         {"bytes, c,": "bytes, &c,"}, "out-of-bounds", "variable that points to c", "ReadBuffer"),
     "large_constant": Mistake(
         {"__global const": "__constant"}, "api-error", "OUT_OF_RESOURCES", "NDRange", "n=16385"),
+    "repeated_writes": Mistake(
+        {BODY: "for (; i < n; i += get_local_size(0)) c[i] = a[i] + b[i];"}, "race", "element of c",
+        "c[i]", "n=80 repeats=1"),
+    "sizes_as_ints": Mistake(
+        {"&global,": "(size_t *)(int[]){64, 64},"}, "api-error", "GLOBAL_WORK_SIZE", "NDRange"),
+    "freed_handle": Mistake(
+        {"CL_CHECK(clReleaseMemObject(d_c))": "free(d_c)"}, "wrong-memory", "handle", "free(d_c)"),
     "read_too_long": Mistake(
         {"bytes, c,": "4 * bytes, c,"}, "api-error", "96 bytes .* of 24", "ReadBuffer"),
     "released_twice": Mistake(
@@ -188,6 +195,14 @@ class Findings(unittest.TestCase):
     def test_one_mistake_of_many_work_items_is_one_finding(self):
         _, [finding] = self.judge(ADD, {"if (i < n) ": ""}, "n=6")
         self.assertEqual((finding.kind, finding.threads), ("out-of-bounds", 58))
+
+    def test_spare_work_items_may_repeat_the_last_element(self):
+        edits = {BODY: "i = min(i, n - 1); c[i] = a[i] + b[i];"}
+        self.assertEqual(self.judge(ADD, edits, "n=6 repeats=1")[1], [])
+
+    def test_advice_speaks_of_work_items(self):
+        _, [finding] = self.judge(ADD, {"i < n": "i < 2"}, "n=6")
+        self.assertIn("which work-item should get index 2", finding.advice)
 
     def test_an_answer_may_use_the_recorders_names(self):
         edits = {"describe(": "list_devices(", "build_program(": "checked("}

@@ -17,6 +17,10 @@ SPREAD = (
     "One work-item is far slower than a CPU; a GPU is fast because thousands work at once. Let "
     "each find its own elements from its index."
 )
+OWN_SHARE = (
+    "Work-items are repeating each other's work. Every one of them runs the whole kernel, so each "
+    "must take only its own elements, found from its index."
+)
 WRITE_ONCE = (
     "Global memory is slow. Keep unfinished results in variables or in __local memory, and let one "
     "work-item write each finished one, once."
@@ -42,7 +46,8 @@ def judge_census(census: list[Report], complete: bool, notes: Notes) -> list[Fin
     if len(census) > (most := notes.census.get("writes", len(census))):
         count = f"{len(census)}" if complete else f"over {len(census)}"
         message = f"kernels write to global memory {count} times, and this case allows {most}"
-        return _broken(census[len(census) // 2], message, WRITE_ONCE, notes)
+        advice = OWN_SHARE if notes.repeats else WRITE_ONCE
+        return _broken(census[len(census) // 2], message, advice, notes)
     # Each statement is judged alone, since a wide launch that only clears or copies proves nothing.
     by_place: dict[tuple[tuple[int, int], ...], list[Report]] = {}
     for report in census:

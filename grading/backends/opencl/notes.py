@@ -17,6 +17,7 @@ class Notes:
     lines_before: int | None = 0  # kernel.cl's first, in the program; None if that is other text
     sizes: dict[tuple[str, str], set[int]] = field(default_factory=dict)  # by kernel and parameter
     census: dict[str, int] = field(default_factory=dict)  # the case's rules for a census
+    repeats: bool = False  # the case looks for work-items that repeat each other's writes
     disowned: bool = False  # Oclgrind lacks a function that a kernel calls
 
     def place(self, line: int) -> tuple[str | None, int | None]:
@@ -42,5 +43,6 @@ def read_notes(folder: Path) -> Notes:
         notes.sizes.setdefault((kernel, name), set()).add(int(size))
     for name, value in re.findall(r"^census (\w+) (\d{1,18})$", text, re.MULTILINE):
         notes.census[name] = int(value)
+    notes.repeats = "repeats" in text.splitlines()
     notes.disowned = "disowned" in text.splitlines()
     return notes

@@ -20,8 +20,11 @@ COMMAND = [
     *("oclgrind", "--data-races", "--uninitialized", "--build-options", "-cl-opt-disable"),
     *("--num-threads", "1", "--max-errors", str(MOST_REPORTS), "--log", LOG),
 ]
+REPEATS = "--uniform-writes"  # also report writes of one value to one place
+WIDEST_ELEMENT = 16
 
 SPARE_ITEMS = "Check the index. The global size is rounded up: what should the spare work-items do?"
+NO_SIZEOF = "A buffer's size is in bytes: was the number of elements multiplied by sizeof?"
 LOCAL_SIZE = "Check the index against the array's length. clSetKernelArg gives that in bytes."
 JUNK = (
     "Buffers and local memory hold junk until something fills them. Was each input copied in, "
@@ -61,6 +64,8 @@ def _bad_access(report: Report, who: str, array: str | None, notes: Notes) -> De
     if len(sizes) == 1:
         [length] = sizes
         message += f", which has room for {length // size} ({length} bytes)"
+        if space == "global" and length % min(size, 4):
+            return "out-of-bounds", message, NO_SIZEOF
     else:
         message += ", which is before its start" if offset < 0 else ", which is past its end"
     return "out-of-bounds", message, SPARE_ITEMS if space == "global" else LOCAL_SIZE
@@ -79,7 +84,9 @@ def _race(report: Report, array: str | None, notes: Notes) -> Described | None:
         sides.append(f"{item_name(entity)} {verb} it on line {notes.place(line)[1] or line}")
     place = f"an element of {array}" if array else f"a place in {space} memory"
     advice = RACE_IN_GROUP.format(space.upper())
-    if len({group for _, _, group in report.entities}) > 1:
+    if both_write and notes.repeats:
+        advice = SAME_ELEMENT
+    elif len({group for _, _, group in report.entities}) > 1:
         advice = RACE_OF_GROUPS
     elif both_write and len(set(report.positions)) == 1:
         advice = SAME_ELEMENT
@@ -118,11 +125,21 @@ def _describe(report: Report, notes: Notes, answer: Answer) -> Described | None:
     return _bad_access(report, who, array, notes)
 
 
+def _without_harmless_repeats(reports: list[Report]) -> list[Report]:
+    """Many may set one flag, or fill a local table. Repeating work through an array is a race."""
+    writes = [r for r in reports if r.title.startswith("Write-write data race at global")]
+    places = {(offset_in(r) or 0) // WIDEST_ELEMENT for r in writes}
+    harmless = "Write-write data race at local" if len(places) > 1 else "Write-write"
+    return [report for report in reports if not report.title.startswith(harmless)]
+
+
 def findings(folder: Path, notes: Notes, answer: Answer) -> list[Finding]:
     log = read_log(folder / LOG)
     reports = split_reports(log)
     complete = "suppressing further errors" not in log
     census, reports = take_census(reports, notes)
+    if notes.repeats:
+        reports = _without_harmless_repeats(reports)
     found: dict[tuple[str, int], Finding] = {}
     culprits: dict[tuple[str, int], set[str]] = {}
     kinds: dict[tuple[str, tuple[tuple[int, int], ...]], str | None] = {}

@@ -86,10 +86,12 @@ class Oclgrind(OpenCL):
     name = "oclgrind"
     device = "this CPU"
     tiers: tuple[str, ...] = ("small",)
+    calls_first = True
     slowdown = 2.0
 
     def command(self, program: Path, case: Case) -> Command:
-        return [*oclgrind.COMMAND, *super().command(program, case), "bare=1"]
+        repeats = [oclgrind.REPEATS] if "repeats=" in case.text else []
+        return [*oclgrind.COMMAND, *repeats, *super().command(program, case), "bare=1"]
 
     def tool_findings(self, folder: Path, answer: Answer) -> list[Finding]:
         notes = read_notes(folder)
