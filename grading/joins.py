@@ -13,7 +13,7 @@ from .answers import COMMENT_OR_STRING, Answer
 VECTOR = r"(?:float|int)4\b"
 MEMBER = r"(?:[\])]\s*\.|->)\s*\w+"  # a4[i].x or p->x, but not the v.x of a variable
 MEMBER_SET = MEMBER + r"\s*(?:\[[^;]*?\]\s*)?[-+*/]?=[^=]"
-SET_FROM_BRACES = r"(?:[\])]|\*\s*\w+)\s*=[\s\w()]*\{"
+BUILT_IN_PLACE = r"(?:[\])]|\*\s*\w+)\s*=(?:[\s\w()]*\{|\s*make_)"  # c4[t] = {...}
 # Where these lead cannot be told from the text.
 OPAQUE = rf"align|\btemplate\b|\btypedef\s+u?{VECTOR}|=\s*u?{VECTOR}\s*;"
 REFERENCE = rf"(?:{VECTOR}|\bauto\b)\s*(?:const\s*)?&"
@@ -22,7 +22,7 @@ WRITABLE_REFERENCE = rf"(?<!const )\b(?:u?{VECTOR}|auto\b)\s*&"
 # For each kind of access, what an answer must have for nvcc to join it.
 NEEDS = {
     "reads": f"{MEMBER}|{REFERENCE}|{OPAQUE}",
-    "writes": f"{MEMBER_SET}|{SET_FROM_BRACES}|{WRITABLE_REFERENCE}|{OPAQUE}",
+    "writes": f"{MEMBER_SET}|{BUILT_IN_PLACE}|{WRITABLE_REFERENCE}|{OPAQUE}",
 }
 
 

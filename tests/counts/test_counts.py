@@ -60,7 +60,7 @@ class Counts(WorkbookTest):
         for code, apart in {
             "c[i] = a[i]; // float4": "reads writes",
             "float4 x = a4[t]; c[i] = x.x; if (p[0] == 1) {}": "reads writes",
-            "c4[t] = make_float4(a[i], a[i + 1], a[i + 2], a[i + 3]); float4 v;": "reads writes",
+            "c4[t] = make_float4(a[i], a[i + 1], a[i + 2], a[i + 3]);": "reads",
             "float4 *a4; c[i] = a4[t].x; if (a4[t].y == 0) {}": "writes",
             "void add(const float4 &x)": "writes",
             "float4 *p; p->x += 1;": "",
