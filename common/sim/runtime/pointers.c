@@ -29,7 +29,9 @@ cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned flags)
     const Region *array = host_array(pointer);
     if (!pointer || size == 0 || region_near(pointer) ||
         (array && !region_holds(array, pointer, size)))
-        return sim_fail(cudaErrorInvalidValue, "It pins an array that the host has already.",
+        return sim_fail(cudaErrorInvalidValue,
+                        "It pins an ordinary array, such as one from malloc, and no more than its "
+                        "bytes. Memory from cudaMallocHost is pinned already, and needs no call.",
                         "cudaHostRegister gets %zu bytes that are not ordinary host memory", size);
     if (overlaps_region(pointer, size))
         return sim_fail(cudaErrorHostMemoryAlreadyRegistered, NULL,
