@@ -7,6 +7,7 @@ ANSWERS_BACKEND=gpu in the environment grades them on the card.
 
 import os
 import re
+import shutil
 
 from grading.files import ROOT
 
@@ -28,6 +29,8 @@ class Answers(WorkbookTest):
         backend = os.environ.get("ANSWERS_BACKEND", "sim")
         run, [result] = self.grade(f"LAB={lab}", f"BACKEND={backend}")
         self.skip_if_not_installed(result)
+        if status == "failed" and path.suffix == ".c" and not shutil.which("oclgrind"):
+            self.skipTest("needs oclgrind")
         self.assertEqual(result["status"], status, run.stdout)
         self.assertEqual(run.returncode == 0, status == "passed")
 

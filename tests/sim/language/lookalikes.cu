@@ -21,7 +21,7 @@ __device__ int helper(int x)
     return x + 1;
 }
 
-int apply(int x)
+int operate(int x)
 {
     return x;
 }
@@ -59,7 +59,7 @@ template <class Type> struct Printable {
     friend ostream &operator<< <Type>(ostream &, const vector<vector<vector<Type>>> &);
 };
 
-template <class Operation> __global__ void transform(int *out, Operation apply, const int n)
+template <class Operation> __global__ void transform(int *out, Operation operate, const int n)
 {
     Count total = 0, *data_pointer = &total;
     for (int width = 1, height = 2; width < height; width++) *data_pointer += height;
@@ -72,7 +72,7 @@ template <class Operation> __global__ void transform(int *out, Operation apply, 
         int threadIdx;
     } local = {1};
     asm volatile("" ::: "memory");
-    *out = apply(n) + helper(n) + time(2, 3) + total + first + second + add(1, 1) + ten + OFFSET +
+    *out = operate(n) + helper(n) + time(2, 3) + total + first + second + add(1, 1) + ten + OFFSET +
            nine + local.threadIdx + int(half_scale * 2) + sizeof(::scale) + sizeof scale;
 }
 
@@ -101,7 +101,7 @@ int main()
     const char *text = "k<<<1, 1>>>() __shared__", *raw = R"x(")" <<< __global__
         )x";
     vector<int> values = {1'000, '<', '"'};
-    transform(values.begin(), values.end(), values.begin(), apply);
+    transform(values.begin(), values.end(), values.begin(), operate);
     int *out, result = 0, gridDim = 1, blockDim = 1;
     cudaMalloc(&out, sizeof *out);
     transform<<<gridDim, blockDim>>>(out, Box(2), n);
