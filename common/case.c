@@ -43,7 +43,10 @@ void case_begin(int argc, char **argv)
 {
     arguments = argv + (argc > 0);
     // Line by line, so that what a student prints survives a crash.
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (!getenv("LAB_QUIET"))
+        setvbuf(stdout, NULL, _IOLBF, 0);
+    else if (!freopen("/dev/null", "w", stdout))
+        case_abandon("/dev/null cannot be opened");
     random_seed((uint64_t)case_number("seed"));
     backend_begin();
 }

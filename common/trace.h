@@ -29,6 +29,7 @@ typedef struct {
     Site site;
     uint64_t steps;         // of all its threads together
     uint64_t busiest_steps; // of the thread that took most
+    uint64_t atomics;       // atomicExch apart
 } TraceLaunch;
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_CONSTANT } TraceSpace;

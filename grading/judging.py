@@ -30,6 +30,9 @@ def run_case(
     variables = {**CHANNELS, **stage.variables(program)}
     if stage.lab.printed:
         variables["LAB_PRINTED"] = PRINTED
+    elif case.tier != "small" and "show=" not in case.text:
+        # A line for each element is ordinary debugging, and must not run into the limit.
+        variables["LAB_QUIET"] = "1"
     variables["LAB_UNJOINED"] = unjoined(answer)
     with stage.turn():
         finished = stage.execute(

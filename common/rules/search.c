@@ -8,6 +8,7 @@ enum {
     SHORTEST_JUDGED = 9000, // numbers in a search; with fewer, one thread's share could be all
     LONG_SEARCH = 40000,    // enough that a generous chunk is a small part of it
     STEPS_A_DIGIT = 3,      // less than any loop over the digits takes, more than checking a flag
+    FEWEST_IN_A_QUEUE = 32, // threads
     FEWEST_LISTED = 3,      // finds, before their being among the host's values means anything
 };
 
@@ -54,9 +55,19 @@ static bool host_searched(Work work, size_t count, uint64_t steps_a_number)
            (too_little_work && (given_the_finds() || given_a_value_a_number));
 }
 
+// Every thread asks a counter for its next number. Threads take turns on the simulator, so the
+// first gets them all, where on a card they would share them.
+static bool is_work_queue(const TraceLaunch *launch)
+{
+    Shape grid = launch->grid, block = launch->block;
+    uint64_t threads = (uint64_t)grid.x * grid.y * grid.z * block.x * block.y * block.z;
+    return threads >= FEWEST_IN_A_QUEUE && launch->atomics > threads;
+}
+
 // One thread may go through flags that many have set: that is a few steps a number.
 static bool one_thread_searched(Work work, size_t count, uint64_t steps_a_number)
 {
+    if (is_work_queue(trace_launch(work.busiest_launch))) return false;
     return work.serial_steps > work.steps / 10 * 9 ||
            (count >= LONG_SEARCH && work.serial_steps > steps_a_number * count);
 }

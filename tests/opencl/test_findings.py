@@ -200,6 +200,12 @@ class Findings(unittest.TestCase):
         edits = {BODY: "i = min(i, n - 1); c[i] = a[i] + b[i];"}
         self.assertEqual(self.judge(ADD, edits, "n=6 repeats=1")[1], [])
 
+    def test_a_launch_may_be_repeated(self):
+        edits = {
+            "CL_CHECK(clEnqueueND": "for (int again = 0; again < 9; again++) CL_CHECK(clEnqueueND"
+        }
+        self.assertEqual(self.judge(ADD, edits, "n=6 writes=12 repeats=1")[1], [])
+
     def test_advice_speaks_of_work_items(self):
         _, [finding] = self.judge(ADD, {"i < n": "i < 2"}, "n=6")
         self.assertIn("which work-item should get index 2", finding.advice)

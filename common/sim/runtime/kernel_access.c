@@ -133,6 +133,7 @@ static void *announce_atomic(void *address, Access access)
 
 void *sim_atomic(void *address, size_t size, int block_scope, const void *caller)
 {
+    if (sim_thread) sim_grid.trace->atomics++;
     Manner manner = block_scope ? MANNER_BLOCK_ATOMIC : MANNER_ATOMIC;
     return announce_atomic(address, (Access){address, size, ACCESS_ATOMIC, manner, true, caller});
 }

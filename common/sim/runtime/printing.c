@@ -8,7 +8,7 @@
 #include "threads.h"
 #include "tracing.h"
 
-enum { MOST_HELD_BYTES = 32 << 20 };
+enum { MOST_HELD_BYTES = 32 << 20, PLENTY = 1 << 20 };
 
 typedef struct {
     Tick launch;
@@ -22,13 +22,19 @@ _Noreturn static void report_flood(void)
 {
     mistakes_send();
     finding_report("output-limit", site_here(), "Is a printf in a loop that never ends?",
-                   "kernels have printed more than %d MB that the host has not taken yet",
-                   MOST_HELD_BYTES >> 20);
+                   "kernels have printed more than %zu MB that the host has not taken yet",
+                   (held_bytes + line_count) >> 20);
     mistakes_exit();
+}
+
+void printing_blame_flood(void)
+{
+    if (held_bytes > PLENTY) report_flood();
 }
 
 int printing_add(const char *format, va_list arguments)
 {
+    if (held_bytes > PLENTY / 2 && getenv("LAB_QUIET")) return formats_check(format ? format : "");
     char *text = NULL;
     int length = format ? vasprintf(&text, format, arguments) : -1;
     if (length < 0) return -1;

@@ -12,5 +12,7 @@ __attribute__((format(printf, 1, 0))) int printing_add(const char *format, va_li
 void printing_flush(void);
 // Reports printing that it has not waited for. `ending` says what happens too early.
 void printing_check_flushed(const char *ending);
+// Ends the program if a kernel that does not end has printed a great deal.
+void printing_blame_flood(void);
 
 #endif

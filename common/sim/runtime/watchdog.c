@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "printing.h"
 #include "threads.h"
 
 enum { PATIENCE_SECONDS = 3, POLLS_REMEMBERED = 64, REPEATS_OF_A_SPIN = 3 };
@@ -46,6 +47,7 @@ void watchdog_time_is_up(Site site)
 _Noreturn static void give_up(const void *code)
 {
     if (sim_grid.damaged) threads_abandon();
+    printing_blame_flood();
     if (!spun_on)
         report_timeout(site_from(code),
                        "It has run for seconds without ending. Does the loop's variable move "

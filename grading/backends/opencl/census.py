@@ -43,7 +43,9 @@ def _broken(report: Report, message: str, advice: str, notes: Notes) -> list[Fin
 def judge_census(census: list[Report], complete: bool, notes: Notes) -> list[Finding]:
     if not census:
         return []
-    if len(census) > (most := notes.census.get("writes", len(census))):
+    # A right launch may be made again and again, to time it.
+    most = notes.census.get("writes", len(census)) * max(1, notes.launches)
+    if len(census) > most:
         count = f"{len(census)}" if complete else f"over {len(census)}"
         message = f"kernels write to global memory {count} times, and this case allows {most}"
         advice = OWN_SHARE if notes.repeats else WRITE_ONCE

@@ -18,6 +18,7 @@ class Notes:
     sizes: dict[tuple[str, str], set[int]] = field(default_factory=dict)  # by kernel and parameter
     census: dict[str, int] = field(default_factory=dict)  # the case's rules for a census
     repeats: bool = False  # the case looks for work-items that repeat each other's writes
+    launches: int = 0  # counted only in such a case
     disowned: bool = False  # Oclgrind lacks a function that a kernel calls
 
     def place(self, line: int) -> tuple[str | None, int | None]:
@@ -44,5 +45,6 @@ def read_notes(folder: Path) -> Notes:
     for name, value in re.findall(r"^census (\w+) (\d{1,18})$", text, re.MULTILINE):
         notes.census[name] = int(value)
     notes.repeats = "repeats" in text.splitlines()
+    notes.launches = text.splitlines().count("launch")
     notes.disowned = "disowned" in text.splitlines()
     return notes
