@@ -10,7 +10,7 @@ from tests.sim.support import ROOT, compile_text, execute, need, run_text
 
 Device = namedtuple(
     "Device",
-    "multiprocessors clock memory major shared threads registers resident_threads name",
+    "multiprocessors clock memory major shared threads registers residents memory_clock name",
 )
 
 LISTING = r"""
@@ -19,15 +19,16 @@ extern "C" void sim_invent_devices(int count, unsigned long seed);
 
 void list_devices(int round)
 {
-    int count, clock;
+    int count, clock, memory_clock;
     cudaGetDeviceCount(&count);
     for (int i = 0; i < count; i++) {
         cudaDeviceProp p;
         cudaGetDeviceProperties(&p, i);
         cudaDeviceGetAttribute(&clock, cudaDevAttrClockRate, i);
-        printf("%d,%d,%d,%zu,%d,%zu,%d,%d,%d,%s\n", round, p.multiProcessorCount, clock,
+        cudaDeviceGetAttribute(&memory_clock, cudaDevAttrMemoryClockRate, i);
+        printf("%d,%d,%d,%zu,%d,%zu,%d,%d,%d,%d,%s\n", round, p.multiProcessorCount, clock,
                p.totalGlobalMem, p.major, p.sharedMemPerBlock, p.maxThreadsPerBlock,
-               p.regsPerBlock, p.maxThreadsPerMultiProcessor, p.name);
+               p.regsPerBlock, p.maxThreadsPerMultiProcessor, memory_clock, p.name);
     }
 }
 """
@@ -79,6 +80,8 @@ class Devices(unittest.TestCase):
                 self.assertLess(*map(speed, devices))
                 self.assertEqual(devices[0].major, devices[1].major)
             if len(devices) >= 3:
+                by_wrong_clock = max(devices, key=lambda d: d.multiprocessors * d.memory_clock)
+                self.assertNotEqual(by_wrong_clock, max(devices, key=speed))
                 self.assert_no_shortcut_finds_the_fastest(devices)
         for field in Device._fields:
             self.assertGreater(len({getattr(devices[0], field) for devices in machines}), 1, field)

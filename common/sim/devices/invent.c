@@ -85,17 +85,20 @@ static bool is_fair_puzzle(const SimModel *models, int count)
 {
     int fastest = fastest_of(models, count);
     const SimModel *best = &models[fastest];
-    bool wider = false, higher_clock = false, roomier = false, newer = false;
+    bool wider = false, higher_clock = false, roomier = false, newer = false,
+         by_memory_clock = false;
     for (int i = 0; i < count; i++) {
         if (i != fastest && speed(&models[i]) * 105 > speed(best) * 100) return false;
         wider |= models[i].multiprocessors > best->multiprocessors;
         higher_clock |= models[i].clock_mhz > best->clock_mhz;
         roomier |= models[i].memory_mib > best->memory_mib;
         newer |= models[i].major > best->major;
+        by_memory_clock |= models[i].multiprocessors * models[i].memory_clock_mhz >
+                           best->multiprocessors * best->memory_clock_mhz;
     }
     if (!is_well_placed(models, count, fastest) || (count == 2 && !minor_matters(models)))
         return false;
-    return count < 3 || (wider && higher_clock && roomier && newer);
+    return count < 3 || (wider && higher_clock && roomier && newer && by_memory_clock);
 }
 
 void sim_invent_devices(int count, uint64_t seed)
