@@ -30,8 +30,9 @@ class ClassTest(WorkbookTest):
 
     def need_sandbox(self):
         trial = ["bwrap", "--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "true"]
-        works = shutil.which("bwrap") and not subprocess.run(trial, capture_output=True).returncode
-        if not works and not os.environ.get("CI"):
+        if not shutil.which("bwrap") and not os.environ.get("CI"):
+            self.skipTest("needs bwrap")
+        if subprocess.run(trial, capture_output=True).returncode:
             self.skipTest("bubblewrap cannot run here")
 
     def hand_in(self, student, source, lab=LAB):
