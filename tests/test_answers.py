@@ -8,39 +8,53 @@ ANSWERS_BACKEND=gpu in the environment grades them on the card.
 import os
 import re
 import shutil
+from contextlib import ExitStack
+from functools import cache
+from multiprocessing.util import Finalize
 
+from grading.context import open_context
 from grading.files import ROOT
+from grading.grader import grade_folder
+from grading.options import Options
+from grading.report import lab_report
+from grading.results import result_record
 
 from .support import WorkbookTest, add_tests
 
 MARK = b"  // <- here"
 
 
+@cache
+def shared_context():
+    """One for each worker, as in a class: probes and CPU versions then run once, not 300 times."""
+    stack = ExitStack()
+    Finalize(None, stack.close, exitpriority=0)  # a worker runs no atexit functions
+    options = Options({"BACKEND": os.environ.get("ANSWERS_BACKEND", "sim")})
+    return stack.enter_context(open_context(options))
+
+
 class Answers(WorkbookTest):
     def check(self, path):
         lab, source = path.parent.name, path.read_bytes()
         status, kinds = re.search(r"expect: (\S+) ?(\S*)", source.decode("latin-1")).groups()
+        if status == "failed" and path.suffix == ".c" and not shutil.which("oclgrind"):
+            self.skipTest("needs oclgrind")
         files = {f"lab{path.suffix}": source}
         if path.suffix == ".c":
             files["kernel.cl"] = path.with_suffix(".cl").read_bytes()
         for name, text in files.items():
             self.submit(lab, text, name)
 
-        backend = os.environ.get("ANSWERS_BACKEND", "sim")
-        run, [result] = self.grade(f"LAB={lab}", f"BACKEND={backend}")
-        self.skip_if_not_installed(result)
-        if status == "failed" and path.suffix == ".c" and not shutil.which("oclgrind"):
-            self.skipTest("needs oclgrind")
-        self.assertEqual(result["status"], status, run.stdout)
-        self.assertEqual(run.returncode == 0, status == "passed")
+        result, answer = grade_folder(shared_context(), lab, self.folder)
+        report = lab_report(result, answer, "") + (result.reason or "")
+        self.skip_if_not_installed(result_record(result))
+        self.assertEqual(result.status, status, report)
 
-        found = [
-            (f["file"], f["line"]) for f in result["findings"] if f["kind"] in kinds.split("|")
-        ]
-        self.assertEqual(bool(found), bool(kinds), run.stdout)
+        found = [(f.file, f.line) for f in result.findings if f.kind in kinds.split("|")]
+        self.assertEqual(bool(found), bool(kinds), report)
         for name, text in files.items():
             if MARK in text:
-                self.assertIn((name, text[: text.index(MARK)].count(b"\n") + 1), found, run.stdout)
+                self.assertIn((name, text[: text.index(MARK)].count(b"\n") + 1), found, report)
 
 
 add_tests(
