@@ -1,8 +1,10 @@
 """python3 -m grading COMMAND NAME=value ...: what the Makefile calls."""
 
 import io
+import math
 import signal
 import sys
+import time
 
 from . import commands, process
 from .options import Options
@@ -18,15 +20,27 @@ def warn_of_unknown(options: Options, command: str) -> None:
         print(f"{name}= is not an option and was ignored; `make help` lists them.", file=sys.stderr)
 
 
-def interrupt(_number: int, _frame: object) -> None:
-    process.stop_all()
-    raise KeyboardInterrupt
+class Interruption:
+    """A signal to the whole job arrives twice, since make passes its own on. The echo must not
+    break into the tidying that the first began."""
+
+    ECHO_SECONDS = 1
+
+    def __init__(self) -> None:
+        self._last = -math.inf
+
+    def __call__(self, _number: int, _frame: object) -> None:
+        before, self._last = self._last, time.monotonic()
+        process.stop_all()
+        if self._last - before > self.ECHO_SECONDS:
+            raise KeyboardInterrupt
 
 
 def main(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
+    interrupt = Interruption()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)

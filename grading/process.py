@@ -7,7 +7,6 @@ import os
 import selectors
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -53,16 +52,18 @@ class Finished:
         return (self.stdout + self.stderr).decode(errors="replace")
 
 
-_stopping = threading.Event()
+# A plain flag, since signal handlers set it: one inside another would hang on an Event's lock.
+_stopping = False
 
 
 def stop_all() -> None:
     """Makes every run, in every thread, end its command and raise KeyboardInterrupt."""
-    _stopping.set()
+    global _stopping
+    _stopping = True
 
 
 def raise_if_stopping() -> None:
-    if _stopping.is_set():
+    if _stopping:
         raise KeyboardInterrupt
 
 
