@@ -13,6 +13,17 @@ from ..problems import NotGraded
 from .stage import HIDE_MAIN, Command, Stage
 
 
+def compile_step(
+    helpers: Helpers, rewriter: Path, source: str | Path, includes: list[str]
+) -> Command:
+    compile_script = ["env", f"CXX={helpers.cxx}", "sh", os.fspath(COMMON / "sim/compile.sh")]
+    return [*compile_script, rewriter, source, "answer.o", *includes]
+
+
+def link_step(helpers: Helpers, linked: list[Path], libraries: Sequence[str] = ()) -> Command:
+    return [helpers.cxx, "-no-pie", "-o", "program", "answer.o", *linked, *libraries, "-lm"]
+
+
 def simulator_steps(
     helpers: Helpers,
     source: str | Path,
@@ -22,10 +33,9 @@ def simulator_steps(
 ) -> list[Command]:
     """`parts` are the rewriter, and then whatever is linked."""
     rewriter, *linked = parts
-    compile_script = ["env", f"CXX={helpers.cxx}", "sh", os.fspath(COMMON / "sim/compile.sh")]
     return [
-        [*compile_script, rewriter, source, "answer.o", *includes],
-        [helpers.cxx, "-no-pie", "-o", "program", "answer.o", *linked, *libraries, "-lm"],
+        compile_step(helpers, rewriter, source, includes),
+        link_step(helpers, linked, libraries),
     ]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from .. import process
 from ..answers import Answer, read_source
 from ..backends.graphics import linked_for_headers
-from ..backends.simulator import simulator_steps
+from ..backends.simulator import compile_step, link_step
 from ..backends.stage import Command
 from ..building import COMPILE_LIMITS, dependencies
 from ..channel import CHANNEL, read_findings
@@ -46,9 +46,9 @@ def _steps(source: Path, folder: Path) -> Iterator[Command]:
     """What is linked depends on the headers that the compiler has read."""
     helpers, includes = Helpers(), [f"-I{COMMON}"]
     rewriter, runtime = helpers.need("rewrite", "libsim.a")
-    yield simulator_steps(helpers, source, [rewriter], includes)[0]
+    yield compile_step(helpers, rewriter, source, includes)
     interop, libraries = linked_for_headers(helpers, dependencies(folder))
-    yield simulator_steps(helpers, source, [rewriter, *interop, runtime], includes, libraries)[1]
+    yield link_step(helpers, [*interop, runtime], libraries)
 
 
 def _build(source: Path, folder: Path) -> list[Finding]:
