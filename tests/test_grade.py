@@ -261,6 +261,13 @@ class Machines(WorkbookTest):
         [finding] = result["findings"]
         self.assertEqual((finding["backend"], finding["line"], result["score"]), ("nvcc", 2, 0))
 
+    @needs("nvcc")
+    def test_without_a_card_nvcc_builds_a_lab_whose_reference_asks_the_runtime(self):
+        options = ("LAB=08", "BACKEND=auto", "SUBMISSION=solutions")
+        run, [result] = self.grade(*options, variables={"CUDA_VISIBLE_DEVICES": ""})
+        self.assertEqual(result["status"], "passed", run.stdout)
+        self.assertEqual(list(result["backends"]), ["simulator", "nvcc"])
+
 
 class SingleRuns(WorkbookTest):
     def test_run_shows_the_labs_own_output(self):

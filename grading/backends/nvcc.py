@@ -30,6 +30,9 @@ class Nvcc(Stage):
         backend = ["common/backends/cuda.o", "common/backends/no_trace.o", *self.extra_parts]
         return [f"labs/{self.lab.name}/main.o", *backend, "libdriver.a"]
 
+    def reference(self) -> str:
+        return super().reference() + ("-cuda" if self.lab.runtime_reference else "")
+
     def build_steps(self, parts: list[Path], includes: list[str]) -> list[Command]:
         nvcc = ["nvcc", f"-arch=sm_{self.capability}"]
         flags = ["-O2", "-lineinfo", "-Xcompiler", "-g", "-MMD", "-MF", "answer.d"]
@@ -49,9 +52,6 @@ class Gpu(Nvcc):
     def __init__(self, context: Context, lab: Lab, card: Card) -> None:
         super().__init__(context, lab, card.capability)
         self.device = card.name
-
-    def reference(self) -> str:
-        return super().reference() + ("-cuda" if self.lab.runtime_reference else "")
 
     def turn(self) -> AbstractContextManager[None]:
         return card_turn()
