@@ -1,6 +1,5 @@
 // What the programs in fitting/ and ladders/ share. A STEP is one launch. Built with nvcc -DTIMED,
 // a program prints each step's time on the GPU, and NAME.txt holds what NAME.cu printed on an H100.
-// (The first eight lines of caches.txt are from an H200, which has the same multiprocessors.)
 // Otherwise it only launches each step once.
 #ifndef LADDER_H
 #define LADDER_H

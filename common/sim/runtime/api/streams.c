@@ -324,9 +324,10 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     tracing_elapsed(&(TraceInterval){start->launches, end->launches, end->follows_last,
                                      *milliseconds, site_here()});
     if (!noted)
-        finding_report("note", site_here(), "`make profile` estimates the time on a GPU.",
-                       "this is no measurement: on the simulator, every launch and copy takes "
-                       "exactly 1000 ms");
+        finding_report("note", site_here(),
+                       "Only a run on a GPU measures the time. `make profile` estimates it.",
+                       "on the simulator, this is no measurement: there every launch and copy "
+                       "takes exactly 1000 ms");
     noted = true;
     return cudaSuccess;
 }
