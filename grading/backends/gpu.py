@@ -92,3 +92,15 @@ def working_gpu(context: Context) -> GpuInfo:
         return gpu
 
     return context.once("GPU", test)
+
+
+def chosen_gpu(context: Context) -> tuple[GpuInfo | None, str]:
+    """The GPU that BACKEND lets a command use, or else the reason why there is none."""
+    if context.backend == "sim":
+        return None, "BACKEND=sim leaves the GPU out."
+    try:
+        return working_gpu(context), ""
+    except NotGraded as problem:
+        if context.backend == "gpu":
+            raise NotGraded(f"{problem} BACKEND=sim needs no GPU.") from None
+        return None, str(problem)

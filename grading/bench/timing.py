@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..backends.gpu import GpuInfo, working_gpu
+from ..backends.gpu import GpuInfo, chosen_gpu
 from ..backends.nvcc import NvccRecipe, on_gpu
 from ..backends.opencl.devices import working_device
 from ..backends.opencl.stages import FLAGS
@@ -57,16 +57,11 @@ class Stopped(Exception):
 
 def find_gpu(context: Context) -> GpuInfo | None:
     """Says why, if there is none to use."""
-    why = "BACKEND=sim leaves the GPU out."
-    try:
-        if context.backend != "sim":
-            return working_gpu(context)
-    except NotGraded as problem:
-        if context.backend == "gpu":
-            raise
-        why = str(problem)
-    print(f"Nothing is timed. {why}\nEstimates follow instead, which `make profile` explains.\n")
-    return None
+    gpu, why_not = chosen_gpu(context)
+    if not gpu:
+        print(f"Nothing is timed. {why_not}")
+        print("Estimates follow instead, which `make profile` explains.\n")
+    return gpu
 
 
 def libraries_of(source: Path) -> list[str]:

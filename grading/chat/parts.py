@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..backends.gpu import GpuInfo, working_gpu
+from ..backends.gpu import GpuInfo
 from ..backends.nvcc import on_gpu
 from ..backends.simulator import link_step, unchecked_simulator
 from ..backends.stage import Recipe, Stage
@@ -102,15 +102,6 @@ class ObjectRecipe(Recipe):
         script = COMMON / "chat/keep_apart.sh"
         keep_apart: Command = ["sh", script, "answer.o", "program", self._prefix, *self._names]
         return [self._usual.steps(parts, includes)[0], keep_apart]
-
-
-def usable_gpu(context: Context) -> GpuInfo | None:
-    try:
-        return None if context.backend == "sim" else working_gpu(context)
-    except NotGraded as problem:
-        if context.backend == "gpu":
-            raise NotGraded(f"{problem} BACKEND=sim needs no GPU.") from None
-        return None
 
 
 def _stage(context: Context, lab: Lab, gpu: GpuInfo | None, names: Sequence[str]) -> Stage:

@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 
+from ..backends.gpu import chosen_gpu
 from ..base.errors import Refusal
 from ..base.files import SOLUTIONS
 from ..base.options import Options
@@ -20,7 +21,7 @@ from ..base.terminal import Progress
 from ..chat.checkpoint import fetch, open_checkpoint
 from ..chat.conversation import Conversation, Words
 from ..chat.engine import open_engine
-from ..chat.parts import choose_parts, first_model_lab, usable_gpu
+from ..chat.parts import choose_parts, first_model_lab
 from ..model import context as contexts
 from ..model.context import open_context, submission_folder
 from ..model.labs import course_of
@@ -116,13 +117,14 @@ def main(options: Options) -> int:
     _continue_with_packages(options)
 
     with open_context(options) as context:
-        gpu = usable_gpu(context)
+        gpu, why_not = chosen_gpu(context)
         model = open_checkpoint(options.path("MODEL") or fetch(), int8)
         words = Words(model)
         if prompt:
             words.turn(prompt)  # refuses too long a text before anything is built
         parts = choose_parts(context, submission, int8, is_tuned)
-        print(f"The model runs on the {gpu.name if gpu else 'simulator'}:", file=sys.stderr)
+        where = f"The model runs on the {gpu.name if gpu else 'simulator'}:"
+        print(f"{why_not} {where}".lstrip(), file=sys.stderr)
         for part in parts:
             print(f"  {part.name:17}{part.words}", file=sys.stderr)
         with ExitStack() as stack:

@@ -7,12 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ..backends.gpu import chosen_gpu
 from ..base.errors import Refusal, Rejected
 from ..base.files import COMMON, scratch_folder, shown
 from ..base.options import Options
 from ..base.packages import python_with
 from ..base.process import Command
-from ..chat.parts import usable_gpu
 from ..model import context as contexts
 from ..model.answers import is_untouched, load_answer
 from ..model.context import open_context, submission_folder
@@ -64,9 +64,10 @@ def main(options: Options) -> int:
                 "you trust them, add SANDBOX=off."
             )
         sources = _sources(context.course, submission_folder(options))
-        gpu = usable_gpu(context)
+        gpu, why_not = chosen_gpu(context)
         files = " and ".join(source for _, source in sources)
-        print(f"Building {files} for the {gpu.name if gpu else 'simulator'}.", file=sys.stderr)
+        where = f"Building {files} for the {gpu.name if gpu else 'simulator'}."
+        print(f"{why_not} {where}".lstrip(), file=sys.stderr)
         if len(sources) == 1:
             print("Without your lab 33, PyTorch does the forward pass.", file=sys.stderr)
         compiler: Command = ["nvcc", f"-arch=sm_{gpu.capability}"] if gpu else [simcc.install()]

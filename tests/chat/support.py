@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from grading.backends.gpu import chosen_gpu
 from grading.base.files import ROOT, SOLUTIONS
 from grading.base.options import Options
 from grading.base.packages import python_with
 from grading.chat.checkpoint import CONFIG, TOKENIZER, WEIGHTS, read_sizes, tensors_of
 from grading.chat.conversation import END, START
 from grading.chat.engine import open_engine
-from grading.chat.parts import choose_parts, usable_gpu
+from grading.chat.parts import choose_parts
 from grading.model.context import open_context
 
 START_TOKEN, END_TOKEN = 256, 257  # in a seeded model, the tokens below these are bytes
@@ -90,7 +91,8 @@ def engine_for(model, without=(), backend="sim", tuned=False, temperature=0, sub
         parts = choose_parts(context, submission, model.int8, tuned)
         assert [part.words for part in parts if not part.answer] == []
         parts = [replace(p, answer=None) if int(p.name[:2]) in without else p for p in parts]
-        with open_engine(context, model, parts, usable_gpu(context), temperature) as engine:
+        gpu, _ = chosen_gpu(context)
+        with open_engine(context, model, parts, gpu, temperature) as engine:
             yield engine
 
 

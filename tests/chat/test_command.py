@@ -60,6 +60,7 @@ def test_a_conversation_keeps_its_cache(model):
     # The second time: the reply's last token and its end, and then the new turn.
     assert re.findall(r"It read (\d+) tokens and wrote 6", run.stderr) == ["102", "28"]
     assert run.stderr.count("often wrong") == 1
+    assert "BACKEND=sim leaves the GPU out. The model runs on the simulator" in run.stderr
     assert "TOKENS=12 allows a longer one" in run.stderr
 
 
