@@ -30,9 +30,11 @@ def _write(path: Path, data: bytes, mode: int = 0o644) -> None:
     partial.replace(path)
 
 
-def _make(*arguments: str) -> "subprocess.CompletedProcess[str]":
-    """It has no terminal, so sudo fails at once and does not wait for a password."""
-    return subprocess.run(
+def _make(*arguments: str, show: bool = False) -> str:
+    """Returns what it says, and can show that as it comes. It has no terminal, so sudo fails at
+    once and does not wait for a password."""
+    said = []
+    with subprocess.Popen(
         ["make", "-s", *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -40,7 +42,17 @@ def _make(*arguments: str) -> "subprocess.CompletedProcess[str]":
         encoding="utf-8",
         errors="replace",
         start_new_session=True,
-    )
+    ) as running:
+        while running.stdout:
+            try:
+                if not (letter := running.stdout.read(1)):
+                    break
+                said.append(letter)
+                if show:
+                    print(letter, end="")
+            except KeyboardInterrupt:  # the notebook's stop button is the terminal's Ctrl-C
+                os.killpg(running.pid, signal.SIGINT)
+    return "".join(said)
 
 
 def _skeleton(path: Path) -> bytes:
@@ -69,7 +81,7 @@ def picture(lab: str, case: str = "") -> None:
     """Shows what each thread of your kernel did. `case` is as in `make picture`."""
     page = Path("build", "pictures", f"{lab}.html")
     page.unlink(missing_ok=True)
-    said = _make("picture", f"LAB={lab}", f"CASE={case}").stdout
+    said = _make("picture", f"LAB={lab}", f"CASE={case}")
     if not page.exists():
         print(said)
         return
@@ -86,14 +98,14 @@ def canvas(lab: str) -> None:
     """Runs a graphics lab, and shows what it drew."""
     image = Path("build", f"{lab}.png")
     image.unlink(missing_ok=True)
-    print(_make("run", f"LAB={lab}").stdout)
+    _make("run", f"LAB={lab}", show=True)
     if image.exists():
         display(Image(image.read_bytes()))
 
 
 def hint(lab: str) -> None:
     """Takes the next hint. It is folded, so that running all cells gives nothing away."""
-    said = _make("hint", f"LAB={lab}").stdout
+    said = _make("hint", f"LAB={lab}")
     folded = f"<details><summary>Show the hints</summary><pre>{html.escape(said)}</pre></details>"
     display({"text/html": folded, "text/plain": said}, raw=True)
 
@@ -101,22 +113,7 @@ def hint(lab: str) -> None:
 def chat(prompt: str, **options: object) -> None:
     """Shows the model's reply as it comes. It takes `make chat`'s options, as in tokens=50."""
     given = [f"{name.upper()}={value}" for name, value in {**options, "prompt": prompt}.items()]
-    with subprocess.Popen(
-        ["make", "-s", "chat", *given],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        start_new_session=True,
-    ) as running:
-        while running.stdout:
-            try:
-                if not (letter := running.stdout.read(1)):
-                    return
-                print(letter, end="")
-            except KeyboardInterrupt:  # the notebook's stop button is the terminal's Ctrl-C
-                os.killpg(running.pid, signal.SIGINT)
+    _make("chat", *given, show=True)
 
 
 def hand_in() -> None:
@@ -141,4 +138,4 @@ def set_up(folder: str, first_lab: str, packed: str) -> None:
     os.environ["TERM"] = "dumb"  # a cell cannot redraw a line of progress
     get_ipython().register_magic_function(answer, "cell")
     print(f"The labs are in {Path.cwd()}. The first set-up may take a few minutes.", flush=True)
-    print(_make("setup", "doctor", f"LAB={first_lab}").stdout)
+    _make("setup", "doctor", f"LAB={first_lab}", show=True)
