@@ -16,7 +16,7 @@ from ..drawing.figure import PAGE, Cell, CellSize, Figure, Part, Room, Row, Tabl
 from ..drawing.page import element, figure_html, page_html
 from ..drawing.text import figure_lines, painted, prose
 from .advice import MEANINGS, causes
-from .counts import SOURCE_WIDTH, access_table, lane_table, source_of
+from .counts import access_table, lane_table, source_of
 from .gpu import H100 as GPU
 from .making import Line, Profile, Profiled
 from .occupancy import USUAL_REGISTERS
@@ -143,7 +143,7 @@ def _causes(profile: Profile, one: Profiled, room: Room) -> Iterator[Part]:
         for line, share in lines.items():
             head = f"  {profile.answer.paths[line[0]]}:{line[1]}" if line else "  elsewhere"
             head += f" ({share:.0%} of it): " if share else ": "
-            width = max(SOURCE_WIDTH, min(room.width, WIDEST) - len(head) - len("..."))
+            width = max(0, min(room.width, WIDEST) - len(head) - len("..."))
             yield Text(head + source_of(profile, line, width), "fixed")
         yield from _indented(advice, room, 4)
 
