@@ -26,6 +26,11 @@ SOLUTIONS = ROOT / "solutions"
 COMMON = ROOT / "common"
 # Where the names that labs include are found, such as driver.h and finding.h.
 INCLUDE_FOLDERS = (COMMON, COMMON / "harness", COMMON / "protocol")
+# The pages of docs/ that a handout has, in the order of the book.
+STUDENTS_DOCS = (
+    *("students", "course", "cpp", "debugging", "report", "profile", "speed"),
+    *("chat", "simulator", "machines", "rules", "glossary"),
+)
 
 
 def digest(data: bytes) -> str:

@@ -8,20 +8,16 @@ import subprocess
 from pathlib import Path
 
 from ..base.errors import NotGraded
-from ..base.files import ROOT, locked, remove_tree, scratch_folder, write_atomically
+from ..base.files import ROOT, STUDENTS_DOCS, locked, remove_tree, scratch_folder, write_atomically
 from ..base.packages import python_with
 from ..drawing.page import FIGURE_STYLE, SCRIPT
 from ..model.labs import Lab
 from .pages import HERE, book_files, lab_navigation, page_for
 
-STUDENTS = (
-    *("students", "course", "cpp", "debugging", "report", "profile", "speed"),
-    *("chat", "simulator", "machines", "rules", "glossary"),
-)
 INSTRUCTORS = ("instructors", "classes", "writing-labs")
 # The manual's tabs, and their pages in order.
 MANUAL = {
-    "Manual": ["README.md", *(f"docs/{page}.md" for page in STUDENTS)],
+    "Manual": ["README.md", *(f"docs/{page}.md" for page in STUDENTS_DOCS)],
     "For instructors": [f"docs/{page}.md" for page in INSTRUCTORS],
     "For maintainers": ["docs/internals.md", "docs/measurements.md", "CHANGELOG.md"],
 }

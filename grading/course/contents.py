@@ -16,7 +16,7 @@ from string import Template
 from urllib.parse import unquote
 
 from ..base.errors import Refusal
-from ..base.files import ROOT, SOLUTIONS
+from ..base.files import ROOT, SOLUTIONS, STUDENTS_DOCS
 from ..base.links import link_targets
 from ..model.answers import COMMENT_OR_STRING
 from ..model.ini import encoded
@@ -26,14 +26,10 @@ from ..model.labs import COURSE_FORMAT, DEFAULT_COURSE, MODEL_LABS, Course, Lab,
 HERE = Path(__file__).parent
 MANIFEST = HERE / "manifest.txt"
 
-# A handout has the listed files whose paths begin like this, and the docs below.
+# A handout has the listed files whose paths begin like this, and the students' docs.
 STUDENTS_FILES = (
     *("Makefile", "pyproject.toml", ".gitattributes", ".gitignore", ".clang-format", ".clangd"),
     *(".devcontainer/", "common/", "grading/"),
-)
-STUDENTS_DOCS = (
-    *("students", "course", "cpp", "glossary", "debugging", "report"),
-    *("profile", "speed", "simulator", "machines", "chat", "rules"),
 )
 # These need the solutions or the tests, or are of use only to an instructor.
 INSTRUCTORS_COMMANDS = (
