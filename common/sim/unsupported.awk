@@ -48,12 +48,29 @@ FILENAME ~ /\.ii$/ {
     next
 }
 
+# The includes that have led to a message, the outermost first. clang lists them in that order, and
+# gcc in the opposite one.
+/^In file included from / { chain[++depth] = substr(place_of($0), 23) }
+/^ +from / {
+    for (level = ++depth; level > 1; level--) chain[level] = chain[level - 1]
+    chain[1] = place_of($0)
+    sub(/^ +from /, "", chain[1])
+}
+/: (warning|error|note): / { depth = 0 }
+
 # gcc writes the missing header's name before a colon, and clang in quotes.
 /: fatal error: / {
     header = $0
     sub(/^.*: fatal error: '?/, "", header)
     sub(/[:'].*$/, "", header)
-    check_header(place_of($0), header)
+    # A header of the toolkit may fail deep inside. The one that the program named comes first.
+    chain[++depth] = place_of($0)
+    for (level = 2; level <= depth; level++) {
+        outer = chain[level]
+        if (sub(/:[0-9]+$/, "", outer) && sub(/^.*\/include\/(cccl\/)?/, "", outer))
+            check_header(chain[level - 1], outer)
+    }
+    check_header(chain[depth], header)
 }
 
 # The program has used a name that include/sim_lacking.h declares.

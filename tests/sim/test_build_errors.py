@@ -42,6 +42,7 @@ def test_an_error_in_a_headers_template_gets_the_line_that_uses_it(compiler, tmp
         ('#include "cublas_v2.h"', "cuBLAS"),
         ("#include <torch/extension.h>", "PyTorch"),
         ("#include <cuda/pipeline>", None),
+        ("#include <cooperative_groups/memcpy_async.h>", None),
         ("int main() { cudaMallocArray(); }", None),
     ],
 )
@@ -49,6 +50,17 @@ def test_a_lacking_library_is_told_from_other_features(text, library, tmp_path):
     problem = failure(text, tmp_path)
     assert isinstance(problem, Unsupported)
     assert (problem.library, str(problem).split()[0]) == (library, "mine.cu:1:")
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_a_lacking_header_that_fails_inside_is_named(compiler, tmp_path, monkeypatch):
+    toolkit = tmp_path / "include"
+    (toolkit / "cuda").mkdir(parents=True)
+    (toolkit / "cuda/pipeline").write_text("#include <details.h>\n")
+    (toolkit / "details.h").write_text("#include <cuda/std/absent>\n")
+    monkeypatch.setenv("CPATH", str(toolkit))
+    problem = failure("\n#include <cuda/pipeline>\n", tmp_path, compiler)
+    assert str(problem).startswith("mine.cu:2: the simulator lacks cuda/pipeline ")
 
 
 def test_a_variable_with_a_lacking_name_excuses_no_mistake(tmp_path):

@@ -134,8 +134,9 @@ SIM_DEFINE_LENGTHS(double, )
 // ---- Functions that store a result ----
 
 // The C library's own would store unseen by the checks, and the result would count as unwritten.
+// They are inlined, so that both sides of a race have a line of the program.
 #define SIM_DEFINE_SINE_AND_COSINE(name, Real, sine_of, cosine_of)                                 \
-    inline void name(Real x, Real *sine, Real *cosine)                                             \
+    __attribute__((always_inline)) inline void name(Real x, Real *sine, Real *cosine)              \
     {                                                                                              \
         *sine = sine_of(x);                                                                        \
         *cosine = cosine_of(x);                                                                    \

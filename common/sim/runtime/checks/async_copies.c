@@ -84,12 +84,13 @@ static Mark *mark_at(const Region *region, const char *address, bool needed)
     return &marks->words[region_offset(region, address) / WORD];
 }
 
+static const void *used_early; // the line whose copies the last such finding was about
+
 static void report_early_use(const Region *region, const Access *access, const Mark *mark)
 {
     // A loop may use a tile in many places, and one missing wait is one mistake.
-    static const void *reported;
-    if (reported == mark->code) return;
-    reported = mark->code;
+    if (used_early == mark->code) return;
+    used_early = mark->code;
     Finding *finding = describe_mistake(MISTAKE_MISSING_SYNC, region, access);
     if (!finding) return;
     finding->other = (Site){{mark->code}};
@@ -243,8 +244,11 @@ static void arrive_checked(const Copy *copy, const void *wait)
     Mark *marks = mark_at(region_near(copy->to), copy->to, true);
     for (size_t i = 0; i < copy->size / WORD; i++) marks[i].block = 0;
     bool heard = sim_accesses_heard;
-    sim_accesses_heard = false; // the listeners have heard of this write at the copy's start
-    store_checked(copy, wait);
+    sim_accesses_heard = false;   // the listeners have heard of this write at the copy's start
+    if (copy->code == used_early) // a race with that use would be the same mistake again
+        memcpy(copy->to, copy->bytes, copy->size);
+    else
+        store_checked(copy, wait);
     sim_accesses_heard = heard;
     tracing_async_copy(copy->read, true);
 }

@@ -123,8 +123,13 @@ static Side side_of(const Access *access)
                   access->action != ACCESS_READ};
 }
 
+static const void *function_of(const void *code)
+{
+    return _Unwind_FindEnclosingFunction((void *)code);
+}
+
 // Whether the earlier thread made this same read, just before its write and in the same turn of
-// any loop.
+// any loop. Addresses tell that order only within one function.
 static bool is_update(const Region *region, const Access *access, Side earlier, Side now)
 {
     const Record *reads = region->shadow.planes[PLANE_READ];
@@ -133,7 +138,8 @@ static bool is_update(const Region *region, const Access *access, Side earlier, 
     return record_thread(read) == record_thread(earlier.record) &&
            record_tick(read) == record_tick(earlier.record) &&
            record_code(read) == record_code(now.record) &&
-           (uintptr_t)record_code(read) <= (uintptr_t)record_code(earlier.record);
+           (uintptr_t)record_code(read) <= (uintptr_t)record_code(earlier.record) &&
+           function_of(record_code(read)) == function_of(record_code(earlier.record));
 }
 
 // Whether the running launch has used a scratch array of integers, which may hold indices.
@@ -157,11 +163,6 @@ static Cause cause_of_same_store(const Region *region, const Access *access, Sid
     if (record_thread(earlier.record) == sim_thread->index) return NO_BLOCK_INDEX;
     bool has_rows = region->columns || sim_grid.trace->block.y > 1;
     return has_rows && region->kind != MEMORY_SHARED ? ROWS_OVERLAP : SAME_INDEX;
-}
-
-static const void *function_of(const void *code)
-{
-    return _Unwind_FindEnclosingFunction((void *)code);
 }
 
 // Whether the last barrier stands between the write and the read, so that the writer has come round
