@@ -37,9 +37,9 @@ SIM_UNWATCHED thread_block_tile<tile_size, Parent> tiled_partition(const Parent 
 {
     static_assert(tile_size <= sim_largest_tile<Parent>,
                   "tiled_partition<N> cuts up a thread_block, or a tile of more than N threads");
-    if constexpr (tile_size > 32)
-        sim_unsupported(
-            "tiles of more than 32 threads. Use tiles of 32, and combine them in shared memory.");
+    if (tile_size > 32 && tile_size != thread_block::size())
+        sim_unsupported("tiles of more than 32 threads that are not the whole block. Use tiles of "
+                        "32, and combine them in shared memory.");
     return {(unsigned)parent.thread_rank() / tile_size,
             ((unsigned)parent.size() + tile_size - 1) / tile_size};
 }
@@ -79,7 +79,7 @@ SIM_UNWATCHED coalesced_group labeled_partition(const sim_lane_group &parent, La
     const char *name = "labeled_partition";
     const void *caller = __builtin_return_address(0);
     uint64_t bits = sim_cuda::bits_of(label);
-    unsigned lanes = sim_cuda::match(name, parent.sim_lanes, bits, bits, caller).matching;
+    unsigned lanes = sim_cuda::match(name, parent.sim_in_warp(), bits, bits, caller).matching;
     bool is_first = sim_cuda::own_rank(lanes) == 0;
     unsigned firsts = sim_cuda::match(name, parent.sim_lanes, is_first, 1, caller).matching;
     return {lanes, (unsigned)__popc(firsts & ((lanes & -lanes) - 1)), (unsigned)__popc(firsts)};
@@ -87,7 +87,7 @@ SIM_UNWATCHED coalesced_group labeled_partition(const sim_lane_group &parent, La
 
 SIM_UNWATCHED coalesced_group binary_partition(const sim_lane_group &parent, bool side)
 {
-    sim_cuda::Match same = sim_cuda::match("binary_partition", parent.sim_lanes, side, side,
+    sim_cuda::Match same = sim_cuda::match("binary_partition", parent.sim_in_warp(), side, side,
                                            __builtin_return_address(0));
     if (same.matching == same.lanes) return {same.matching, 0, 1};
     return {same.matching, side, 2};
@@ -110,6 +110,23 @@ template <class Group> SIM_UNWATCHED auto group_size(const Group &group)
     return group.size();
 }
 
+// ---- One member acts for the group. CUDA may choose any, and here it is the first. ----
+
+template <class Group, class Function, class... Arguments>
+void invoke_one(const Group &group, Function &&function, Arguments &&...arguments)
+{
+    if (group.thread_rank() == 0) function(static_cast<Arguments &&>(arguments)...);
+}
+
+template <class Function, class... Arguments>
+auto invoke_one_broadcast(const sim_lane_group &group, Function &&function,
+                          Arguments &&...arguments)
+{
+    std::decay_t<decltype(function(static_cast<Arguments &&>(arguments)...))> result{};
+    if (group.thread_rank() == 0) result = function(static_cast<Arguments &&>(arguments)...);
+    return group.shfl(result, 0);
+}
+
 // ---- What the simulator lacks ----
 
 #define SIM_FEATURE                                                                                \
@@ -121,8 +138,8 @@ SIM_FEATURE extern int this_cluster;
 
 SIM_LACKS("a part of cooperative groups",
           "Use tiles of at most 32 threads, with reduce, the scans and atomics.")
-extern int block_tile_memory, invoke_one, invoke_one_broadcast, reduce_update_async,
-    reduce_store_async, inclusive_scan_update, exclusive_scan_update;
+extern int block_tile_memory, reduce_update_async, reduce_store_async, inclusive_scan_update,
+    exclusive_scan_update;
 
 } // namespace cooperative_groups
 

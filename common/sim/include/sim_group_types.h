@@ -124,7 +124,8 @@ struct grid_group : thread_group {
 #define SIM_DEFINE_SHUFFLE(name, Where, source_rank)                                               \
     template <class Type> SIM_UNWATCHED Type name(Type value, Where where) const                   \
     {                                                                                              \
-        return sim_cuda::from_rank("a group's " #name, sim_lanes, value, source_rank, SIM_CALLER); \
+        return sim_cuda::from_rank("a group's " #name, sim_in_warp(), value, source_rank,          \
+                                   SIM_CALLER);                                                    \
     }
 
 // What tiles and coalesced groups have in common. Their shuffles and masks count ranks, not lanes.
@@ -135,9 +136,17 @@ struct sim_lane_group : thread_group {
         : thread_group(lanes, false), sim_meta_rank(meta_rank), sim_meta_size(meta_size)
     {
     }
+    // The lanes, for an operation that is simulated only within a warp.
+    SIM_UNWATCHED unsigned sim_in_warp() const
+    {
+        if (!sim_lanes)
+            sim_unsupported("shuffles, votes and scans in tiles of more than 32 threads. Use tiles "
+                            "of 32, and combine them in shared memory.");
+        return sim_lanes;
+    }
     SIM_UNWATCHED unsigned num_threads() const
     {
-        return __popc(sim_lanes);
+        return thread_group::num_threads();
     }
     SIM_UNWATCHED unsigned size() const
     {
@@ -145,7 +154,7 @@ struct sim_lane_group : thread_group {
     }
     SIM_UNWATCHED unsigned thread_rank() const
     {
-        return sim_cuda::own_rank(sim_lanes);
+        return thread_group::thread_rank();
     }
     SIM_UNWATCHED unsigned meta_group_rank() const
     {
@@ -164,8 +173,8 @@ struct sim_lane_group : thread_group {
     SIM_UNWATCHED unsigned sim_match(const char *name, uint64_t value, uint64_t wanted,
                                      const void *caller) const
     {
-        return sim_cuda::by_rank(sim_lanes,
-                                 sim_cuda::match(name, sim_lanes, value, wanted, caller).matching);
+        return sim_cuda::by_rank(
+            sim_lanes, sim_cuda::match(name, sim_in_warp(), value, wanted, caller).matching);
     }
     SIM_UNWATCHED unsigned ballot(int predicate) const
     {
@@ -186,7 +195,7 @@ struct sim_lane_group : thread_group {
     }
     template <class Type> unsigned match_all(Type value, int &all_equal) const
     {
-        return sim_cuda::by_rank(sim_lanes, __match_all_sync(sim_lanes, value, &all_equal));
+        return sim_cuda::by_rank(sim_lanes, __match_all_sync(sim_in_warp(), value, &all_equal));
     }
 };
 
@@ -206,8 +215,9 @@ template <unsigned tile_size> struct thread_block_tile<tile_size, void> : sim_la
     static_assert(tile_size > 0 && (tile_size & (tile_size - 1)) == 0,
                   "the size of a tile must be a power of two");
 
+    // A tile of several warps is the whole block, which has no lanes of its own.
     SIM_QUERY(unsigned, sim_own_lanes,
-              ~0u >> (32 - tile_size) % 32 << sim_cuda::lane_at(0, tile_size))
+              tile_size > 32 ? 0 : ~0u >> (32 - tile_size) % 32 << sim_cuda::lane_at(0, tile_size))
     SIM_UNWATCHED thread_block_tile(unsigned meta_rank, unsigned meta_size)
         : sim_lane_group(sim_own_lanes(), meta_rank, meta_size)
     {
@@ -216,7 +226,7 @@ template <unsigned tile_size> struct thread_block_tile<tile_size, void> : sim_la
     {
         thread_group(sim_own_lanes(), false).sim_sync(SIM_CALLER);
     }
-    SIM_QUERY(unsigned, thread_rank, sim_cuda::lane() % tile_size)
+    SIM_QUERY(unsigned, thread_rank, sim_cuda::rank_in(blockDim, threadIdx) % tile_size)
     SIM_QUERY(constexpr unsigned, num_threads, tile_size)
     SIM_QUERY(constexpr unsigned, size, tile_size)
     SIM_DEFINE_SHUFFLE(shfl_xor, unsigned, thread_rank() ^ where)

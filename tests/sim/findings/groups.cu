@@ -113,3 +113,14 @@ CASE(a_tile_of_two_warps_is_named)
 {
     two_warps<<<1, 128>>>();
 }
+
+__global__ void vote_of_two_warps()
+{
+    // ! unsupported: votes and scans in tiles of more than 32 threads
+    tiled_partition<64>(this_thread_block()).any(true);
+}
+
+CASE(a_vote_of_two_warps_is_named)
+{
+    vote_of_two_warps<<<1, 64>>>();
+}
