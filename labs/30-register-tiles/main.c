@@ -4,6 +4,13 @@
 
 enum { SHORTEST_SIDE = 250, SHORTEST_K = 60 }; // that are judged: below them, edges are the work
 
+static void call_earlier(int m, int n, int k)
+{
+    Buffer *a = input_matrix("earlier a", m, k), *b = input_matrix("earlier b", k, n);
+    Buffer *c = buffer_as_output(buffer_new_2d("earlier c", FLOAT, m, n, ON_DEVICE));
+    matmul_registers(a->data, b->data, c->data, m, n, k);
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -15,8 +22,11 @@ int main(int argc, char **argv)
 
     watch_results(c);
     if (is_judged) watch_reuse();
-    if (case_has("again"))
-        matmul_registers(input_matrix("earlier a", m, k)->data, b->data, c->data, m, n, k);
+    if (case_has("again")) call_earlier(m, n, k);
+    if (case_has("resized")) {
+        call_earlier(1, 1, 1);
+        call_earlier(m + 3, n + 3, k + 3);
+    }
     matmul_registers(a->data, b->data, c->data, m, n, k);
     case_returned();
 

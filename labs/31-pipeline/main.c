@@ -7,6 +7,14 @@ enum {
     SHORTEST_K = 500,   // for the pipeline, since nothing can hide the copies of the first tiles
 };
 
+static void call_earlier(int m, int n, int k)
+{
+    Buffer *a = input_half_matrix("earlier a", m, k), *b = input_half_matrix("earlier b", k, n);
+    Buffer *c = buffer_as_output(buffer_new_2d("earlier c", FLOAT, m, n, ON_DEVICE));
+    Buffer *scratch = buffer_output("earlier scratch", HALF, scratch_halves(m, n, k), ON_DEVICE);
+    matmul_pipelined(a->data, b->data, c->data, m, n, k, scratch->data);
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -19,9 +27,8 @@ int main(int argc, char **argv)
     watch_results(c);
     watch_tensor_cores();
     watch_pipeline();
-    if (case_has("again"))
-        matmul_pipelined(input_half_matrix("earlier a", m, k)->data, b->data, c->data, m, n, k,
-                         scratch->data);
+    if (case_has("again")) call_earlier(m, n, k);
+    if (case_has("resized")) call_earlier(1, 1, 1);
     matmul_pipelined(a->data, b->data, c->data, m, n, k, scratch->data);
     case_returned();
 

@@ -23,18 +23,30 @@ static void state_rules_of_speed(const Buffer *weights)
                  "least 16 neighbouring weights at a time. Let several lanes share a row.");
 }
 
+static Buffer *input_weights(const char *name, int rows, int columns)
+{
+    return input_between(buffer_new_2d(name, BFLOAT16, rows, columns, ON_DEVICE), -1, 1);
+}
+
 static Buffer *input_vector(const char *name, int columns)
 {
     float limit = 2 / sqrtf((float)columns); // so that a long row's sum is no larger than others
     return input_between(buffer_new(name, FLOAT, columns, ON_DEVICE), -limit, limit);
 }
 
+static void call_earlier(int rows, int columns)
+{
+    Buffer *weights = input_weights("earlier weights", rows, columns);
+    Buffer *x = input_vector("earlier x", columns);
+    Buffer *y = buffer_output("earlier y", FLOAT, rows, ON_DEVICE);
+    matvec(weights->data, x->data, y->data, rows, columns, case_stream());
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
     int rows = case_int("rows"), columns = case_int("columns");
-    Buffer *weights =
-        input_between(buffer_new_2d("weights", BFLOAT16, rows, columns, ON_DEVICE), -1, 1);
+    Buffer *weights = input_weights("weights", rows, columns);
     Buffer *x = input_vector("x", columns);
     Buffer *y = buffer_output("y", FLOAT, rows, ON_DEVICE);
 
@@ -43,9 +55,8 @@ int main(int argc, char **argv)
     watch_reading(weights);
     watch_passes(weights);
     watch_counts_of(weights);
-    if (case_has("again"))
-        matvec(weights->data, input_vector("earlier x", columns)->data, y->data, rows, columns,
-               case_stream());
+    if (case_has("again")) call_earlier(rows, columns);
+    if (case_has("resized")) call_earlier(1, 8);
     matvec(weights->data, x->data, y->data, rows, columns, case_stream());
     case_returned();
 

@@ -13,6 +13,16 @@ static Buffer *inout_rows(const char *name, int rows, int columns, float size)
     return buffer_as_inout(fill_between(buffer, -size, size));
 }
 
+static void call_earlier(int rows, int columns, float epsilon)
+{
+    Buffer *x = inout_rows("earlier x", rows, columns, 2);
+    Buffer *delta = input_between(buffer_new("earlier delta", FLOAT, x->count, ON_DEVICE), -2, 2);
+    Buffer *weight = input_between(buffer_new("earlier weight", FLOAT, columns, ON_DEVICE), -1, 2);
+    Buffer *out = buffer_output("earlier out", FLOAT, x->count, ON_DEVICE);
+    add_rmsnorm(x->data, delta->data, weight->data, out->data, rows, columns, epsilon,
+                case_stream());
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -32,9 +42,8 @@ int main(int argc, char **argv)
     watch_block_traffic(delta);
     watch_block_traffic(out);
     watch_other_writes();
-    if (case_has("again"))
-        add_rmsnorm(inout_rows("earlier x", rows, columns, size)->data, delta->data, weight->data,
-                    out->data, rows, columns, epsilon, case_stream());
+    if (case_has("again")) call_earlier(rows, columns, 1);
+    if (case_has("resized")) call_earlier(1, 4, epsilon);
     add_rmsnorm(x->data, delta->data, weight->data, out->data, rows, columns, epsilon,
                 case_stream());
     case_returned();

@@ -10,7 +10,7 @@ enum { WARP = 32, THREADS = 256 }; // as in the skeleton
 typedef struct {
     bool not_stored, old_squares, multiplied, no_weight, no_root, delta_twice, no_squares;
     bool old_out, no_delta, last_square, first_warp, late_mean, divides, first_delta, weighted,
-        last_warp, delta_squares, adds_weight;
+        last_warp, delta_squares, adds_weight, at_least;
     double divisor;                // of the sum of squares
     int weights;                   // that are used, again and again
     int sharing;                   // the threads that add up their squares
@@ -30,6 +30,7 @@ static Mistakes chosen(int columns, float epsilon)
         m.under_root = epsilon / (double)columns;
     if (mistake("epsilon is added after the square root. It belongs under it."))
         m.under_root = 0, m.after_root = epsilon;
+    m.at_least = mistake("epsilon is only a lower limit for the mean of the squares. Add the two.");
     m.no_weight = mistake("the results are not multiplied by `weight`.");
     m.no_root = mistake("the square root is missing. The factor is rsqrtf of the mean square.");
     m.no_squares = mistake("the values are added up, and not their squares.");
@@ -91,6 +92,7 @@ void wrong_add_rmsnorm(float *x, const float *delta, const float *weight, float 
         }
         for (int i = 0; i < columns; i++) {
             double rms = sqrt(squares[group_of(m, i)] / m.divisor + m.under_root) + m.after_root;
+            if (m.at_least) rms = sqrt(fmax(squares[0] / columns, epsilon));
             if (m.late_mean) rms = sqrt(squares[0] + m.under_root) / columns;
             double scale = m.multiplied ? rms : m.no_root ? 1 / (rms * rms) : 1 / rms;
             float value =

@@ -4,6 +4,14 @@
 
 enum { FEWEST_JUDGED = 8192 };
 
+static void call_earlier(int tokens, int heads, int size, int first, float theta)
+{
+    Buffer *x = buffer_new_2d("earlier x", FLOAT, (size_t)tokens * heads, size, ON_DEVICE);
+    buffer_as_inout(fill_between(x, -1, 1));
+    Buffer *position = buffer_input("earlier position", INT, 1, ON_DEVICE, &first);
+    rope(x->data, tokens, heads, size, position->data, theta, case_stream());
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -18,11 +26,10 @@ int main(int argc, char **argv)
     watch_results(x);
     watch_stream();
     watch_reading(x);
-    if (case_has("again")) {
-        Buffer *earlier = buffer_new("earlier x", FLOAT, x->count, ON_DEVICE);
-        buffer_as_inout(fill_between(earlier, -1, 1));
-        rope(earlier->data, tokens, heads, size, position->data, theta / 2, case_stream());
-    }
+    // A table that is kept between calls must follow each of these by itself.
+    if (case_has("again")) call_earlier(tokens, heads, size, first, theta / 2);
+    if (case_has("moved")) call_earlier(tokens, heads, size, first / 2, theta);
+    if (case_has("resized")) call_earlier(1, 1, 4, first, theta);
     rope(x->data, tokens, heads, size, position->data, theta, case_stream());
     case_returned();
 

@@ -1,5 +1,5 @@
 // expect: failed race
-// score: 9.5
+// score: 9.54
 // A block takes several rows in turn. Its warps store their next sums while thread 0 still reads.
 #include "lab.h"
 
