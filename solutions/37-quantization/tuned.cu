@@ -3,14 +3,18 @@
 #include "lab.h"
 
 #define ALL_LANES 0xffffffff
-#define THREADS 32
-#define ROWS 3   // of a team of lanes
-#define PIECE 16 // weights
+#define WARP 32
+#define PIECE 16    // weights
+#define LONG_ROW 96 // pieces
+#define ROWS 3      // of a warp, if they are long
+#define THREADS 288 // of a block at most, if they are short
+#define STEPS 8     // the short rows of a thread
+#define AT_ONCE 4   // how many of those it loads together
 
 // Each warp does one group, with a weight in each lane.
 __global__ void quantize_groups(const __nv_bfloat16 *weights, int8_t *q, float *scales, int count)
 {
-    int i = blockIdx.x * THREADS + threadIdx.x;
+    int i = blockIdx.x * WARP + threadIdx.x;
     if (i >= count) return;
     float weight = __bfloat162float(weights[i]), largest = fabsf(weight);
     for (int distance = GROUP_SIZE / 2; distance > 0; distance /= 2)
@@ -24,7 +28,7 @@ void quantize(const __nv_bfloat16 *weights, int8_t *q, float *scales, int rows, 
               cudaStream_t stream)
 {
     int count = rows * columns;
-    quantize_groups<<<(count - 1) / THREADS + 1, THREADS, 0, stream>>>(weights, q, scales, count);
+    quantize_groups<<<(count - 1) / WARP + 1, WARP, 0, stream>>>(weights, q, scales, count);
     CUDA_CHECK(cudaGetLastError());
 }
 
@@ -42,18 +46,25 @@ __device__ float add_four(float sum, unsigned word, float4 x)
     return sum + (__uint_as_float(__byte_perm(word, two_to_23, 0x7653)) - added) * x.w;
 }
 
-// A team has LANES lanes, and a row has `pieces` pieces.
-template <int LANES>
-__global__ void __launch_bounds__(THREADS)
-    multiply_rows(const uint4 *__restrict__ q, const float *__restrict__ scales,
-                  const float4 *__restrict__ x, float *__restrict__ y, int rows, int pieces)
-{
-    int first = (blockIdx.x * THREADS + threadIdx.x) / LANES * ROWS;
-    int lane = threadIdx.x % LANES;
+// The 16 floats of x that belong to a piece.
+struct Inputs {
+    float4 a, b, c, d;
+};
 
+__device__ float dot(uint4 w, Inputs x)
+{
+    return add_four(add_four(add_four(add_four(0, w.x, x.a), w.y, x.b), w.z, x.c), w.w, x.d);
+}
+
+// A block is one warp, which goes along its rows. A row has `pieces` pieces.
+__global__ void __launch_bounds__(WARP)
+    multiply_long_rows(const uint4 *__restrict__ q, const float *__restrict__ scales,
+                       const Inputs *__restrict__ x, float *__restrict__ y, int rows, int pieces)
+{
+    int first = blockIdx.x * ROWS;
     float sums[ROWS] = {};
 #pragma unroll 1 // more loads in progress would cost registers, and so warps
-    for (int piece = lane; piece < pieces; piece += LANES) {
+    for (int piece = threadIdx.x; piece < pieces; piece += WARP) {
         uint4 w[ROWS];
         float scale[ROWS];
         for (int r = 0; r < ROWS; r++) {
@@ -61,29 +72,59 @@ __global__ void __launch_bounds__(THREADS)
             w[r] = __ldcs(&q[place]);
             scale[r] = __ldg(&scales[place / (GROUP_SIZE / PIECE)]);
         }
-        const float4 *in = &x[piece * (PIECE / 4)];
-        float4 a = in[0], b = in[1], c = in[2], d = in[3];
-        for (int r = 0; r < ROWS; r++) {
-            float sum = add_four(add_four(0, w[r].x, a), w[r].y, b);
-            sums[r] += add_four(add_four(sum, w[r].z, c), w[r].w, d) * scale[r];
-        }
+        Inputs in = x[piece];
+        for (int r = 0; r < ROWS; r++) sums[r] += dot(w[r], in) * scale[r];
     }
 
     for (int r = 0; r < ROWS; r++) {
-        for (int offset = LANES / 2; offset > 0; offset /= 2)
+        for (int offset = WARP / 2; offset > 0; offset /= 2)
             sums[r] += __shfl_down_sync(ALL_LANES, sums[r], offset);
-        if (lane == 0 && first + r < rows) y[first + r] = sums[r];
+        if (threadIdx.x == 0 && first + r < rows) y[first + r] = sums[r];
+    }
+}
+
+// A short row would leave many lanes of a warp idle. So here a block is as wide as a row, and each
+// thread keeps one piece of x. Its warps reach across the ends of the rows, and read without a gap.
+__global__ void __launch_bounds__(THREADS, 4)
+    multiply_short_rows(const uint4 *__restrict__ q, const float *__restrict__ scales,
+                        const Inputs *__restrict__ x, float *__restrict__ y, int rows, int pieces)
+{
+    // One for each piece. A row has at least two, and one of padding against bank conflicts.
+    __shared__ float products[STEPS * THREADS * 3 / 2];
+    int own_rows = STEPS * blockDim.y, first = blockIdx.x * own_rows, pitch = pieces + 1;
+
+    Inputs in = x[threadIdx.x];
+#pragma unroll 1
+    for (int row = threadIdx.y; row < own_rows; row += AT_ONCE * blockDim.y) {
+        uint4 w[AT_ONCE];
+        float scale[AT_ONCE];
+        for (int r = 0; r < AT_ONCE; r++) {
+            unsigned place = min(first + row + r * blockDim.y, rows - 1) * pieces + threadIdx.x;
+            w[r] = __ldg(&q[place]);
+            scale[r] = __ldg(&scales[place / (GROUP_SIZE / PIECE)]);
+        }
+        for (int r = 0; r < AT_ONCE; r++)
+            products[(row + r * blockDim.y) * pitch + threadIdx.x] = dot(w[r], in) * scale[r];
+    }
+    __syncthreads();
+
+    int thread = threadIdx.y * pieces + threadIdx.x, end = min(own_rows, rows - first);
+    for (int row = thread; row < end; row += blockDim.y * pieces) {
+        float sum = 0;
+        for (int piece = 0; piece < pieces; piece++) sum += products[row * pitch + piece];
+        y[first + row] = sum;
     }
 }
 
 void matvec_int8(const int8_t *q, const float *scales, const float *x, float *y, int rows,
                  int columns, cudaStream_t stream)
 {
-    // A whole warp reads longer runs of bytes, but short rows would leave many of its lanes idle.
-    int pieces = columns / PIECE, lanes = pieces >= 96 ? 32 : 8;
-    int blocks = (rows - 1) / (THREADS / lanes * ROWS) + 1;
-    auto kernel = lanes == 32 ? multiply_rows<32> : multiply_rows<8>;
-    kernel<<<blocks, THREADS, 0, stream>>>((const uint4 *)q, scales, (const float4 *)x, y, rows,
-                                           pieces);
+    int pieces = columns / PIECE;
+    bool is_long = pieces >= LONG_ROW;
+    dim3 block = is_long ? dim3(WARP) : dim3(pieces, THREADS / pieces);
+    int rows_per_block = is_long ? ROWS : STEPS * block.y;
+    auto kernel = is_long ? multiply_long_rows : multiply_short_rows;
+    kernel<<<(rows - 1) / rows_per_block + 1, block, 0, stream>>>(
+        (const uint4 *)q, scales, (const Inputs *)x, y, rows, pieces);
     CUDA_CHECK(cudaGetLastError());
 }
