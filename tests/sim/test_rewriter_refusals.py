@@ -54,6 +54,7 @@ MISTAKES = [
     ("atomicMax", "__global__ void k(float *a) { atomicMax(a, 1.0f); } //!"),
     ("cudaMemCpy", "int main() { cudaMemCpy(0, 0, 0, cudaMemcpyDefault); } //!"),
     ("__syncthread", f"{KERNEL} {{ __syncthread(); }} //!"),
+    ("expected", f"{KERNEL} {{ *a = (n * sizeof); }} //!"),
     ("threadIDx", f"{KERNEL} {{ *a = threadIDx.x; }} //!"),
     ("cuda/runtime.h", "#include <cuda/runtime.h> //!"),
     ("CU_CHECK", "#include <cuda.h>\nint main() { CU_CHECK(0); } //!"),

@@ -158,7 +158,7 @@ void check_spaces(const Program *program, const Function *function)
 {
     bool on_device = is_device_code(function), on_host = is_host_code(program, function);
     for (Token *at = function->body; at < function->end; at++) {
-        if (is_any(at, "sizeof decltype alignof")) at = at[1].partner;
+        if (is_any(at, "sizeof decltype alignof") && at[1].partner > at) at = at[1].partner;
         if (on_device && opens_launch(at))
             report_unsupported(at, "launches from a kernel", "Launch both kernels from the host.");
         if (!on_host && is_inline_assembly(at))
