@@ -186,6 +186,13 @@ class Comparer(WorkbookTest):
         }.items():
             self.assertRegex(self.advice(want, got, side), words)
 
+    def test_all_rows_but_one_are_no_border(self):
+        want = [i + 0.5 for i in range(20)]
+        got = [value if i // 4 == 3 else math.nan for i, value in enumerate(want)]
+        advice = self.advice(want, got, 4)
+        self.assertIn("rows 0 to 2 and 4", advice)
+        self.assertNotIn("border", advice)
+
     def test_noise_has_no_pattern(self):
         rng = random.Random(5)
         for _ in range(60):

@@ -229,12 +229,19 @@ static void ask_about_wrong_tail(const Stripes *tail)
         say("advice", "That is the last %s. Check the limit of each loop and test.", tail->unit);
 }
 
+// A border is about as wide at both ends.
+static bool has_even_ends(const Stripes *stripes)
+{
+    size_t before = stripes->first[0].end, after = stripes->length - stripes->last.start;
+    return count_at_ends(stripes) == 2 && before <= after + 1 && after <= before + 1;
+}
+
 static void ask_about_stripes(const Stripes *one, const Stripes *other)
 {
     size_t count = one->count + other->count, at_ends = count_at_ends(one) + count_at_ends(other);
     bool are_thin = one->widest <= THIN && other->widest <= THIN;
-    bool has_both_ends = count_at_ends(one) == 2 || count_at_ends(other) == 2;
-    if (are_thin && count == at_ends && has_both_ends && one->unit[0] == 'r')
+    if (are_thin && count == at_ends && (has_even_ends(one) || has_even_ends(other)) &&
+        one->unit[0] == 'r')
         say("advice", "That is the border. What does the code do at the edge of the array?");
     else if (are_thin && count > at_ends + 1 && one->length > 2 * THIN &&
              (!one->period || 2 * one->widest <= one->period))

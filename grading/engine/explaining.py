@@ -45,8 +45,7 @@ SETTINGS = {
         "The results are right with the blocks and the atomics in the usual order, so they depend "
         "on that order, which a GPU does not promise. What atomicAdd returns depends on it too."
     ),
-    "earlier": LEFT_OVER,
-    "twice": LEFT_OVER,
+    **dict.fromkeys(("again", "earlier", "resized", "twice"), LEFT_OVER),
 }
 
 
@@ -106,10 +105,16 @@ def _other_evidence(subject: Subject, trial: Trial, pattern: str) -> tuple[Cause
 
 
 def _with_inputs(subject: Subject, trial: Trial, difference: Finding) -> Finding:
-    """Some mistakes do not show with small numbers. The case's own are shown then."""
+    """Some mistakes do not show with small numbers. The case's own are shown then. An observation
+    quotes values, so it must be about the inputs that are shown."""
     with subject.tried(trial.run.case.with_values(small_numbers=1)) as simple:
         if simple.inputs == trial.inputs or not unexplained(simple.run):
             return with_example(subject, trial, difference)
+        seen = _tried(_observation, subject, trial)
+        if seen and seen in difference.advice:
+            if not (seen_here := _tried(_observation, subject, simple)):
+                return with_example(subject, trial, difference)
+            difference = replace(difference, advice=difference.advice.replace(seen, seen_here))
         shown = with_example(subject, simple, difference)
     return replace(shown, details=["With simpler inputs:", *shown.details])
 
