@@ -3,6 +3,7 @@
 #define CASE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "case_names.h"
 
@@ -18,6 +19,10 @@ double case_double(const char *name);
 // The case's own CUDA stream, which is not the default one. The CPU version gets null. Each back
 // end of a CUDA lab defines this.
 struct CUstream_st *case_stream(void);
+
+// Queues a copy within device memory. A harness has no kernels, so this is the work that it can put
+// into a student's stream.
+void case_queue_copy(void *to, const void *from, size_t bytes, struct CUstream_st *stream);
 
 // Call it when the student's function has returned. Waits for the device, fetches every buffer,
 // and checks that the guard zones and the inputs are as they were.

@@ -28,6 +28,8 @@ void *sim_driver_alloc_pinned(const SimArray *array, const void *contents, bool 
 
 // A new stream that belongs to the harness, so that it is never a leak.
 struct CUstream_st *sim_driver_stream(void);
+// cudaMemcpyAsync within device memory.
+void sim_driver_queue_copy(void *to, const void *from, size_t bytes, struct CUstream_st *stream);
 
 // Names one of the harness's host arrays, so that a copy or a host loop past its end is a finding,
 // and so that findings can call it by name. `guard` bytes on either side belong to no other array.

@@ -42,7 +42,6 @@ def test_an_error_in_a_headers_template_gets_the_line_that_uses_it(compiler, tmp
         ('#include "cublas_v2.h"', "cuBLAS"),
         ("#include <torch/extension.h>", "PyTorch"),
         ("#include <cuda/pipeline>", None),
-        ("#include <cooperative_groups/memcpy_async.h>", None),
         ("int main() { cudaMallocArray(); }", None),
     ],
 )

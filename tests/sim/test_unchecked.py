@@ -71,7 +71,13 @@ class Unchecked(unittest.TestCase):
     def test_mistakes_get_their_lines(self):
         with tempfile.TemporaryDirectory() as folder:
             program = support.link(SOURCE, folder)
-            for name, kind in (("wild", "crash"), ("stuck", "timeout"), ("half_a_warp", "barrier")):
+            for name, kind in (
+                ("wild", "crash"),
+                ("stuck", "timeout"),
+                ("half_a_warp", "barrier"),
+                ("past_shared", "out-of-bounds"),
+                ("past_dynamic", "out-of-bounds"),
+            ):
                 with self.subTest(name):
                     first = support.run_program(program, SOURCE, [name], {"SIM_SECONDS": "0.1"})
                     found = first.findings[0]

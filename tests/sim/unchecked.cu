@@ -115,13 +115,28 @@ __global__ void half_a_warp(int *out)
     __syncthreads();
 }
 
+__global__ void count_up(int fixed, int dynamic)
+{
+    __shared__ int few[8];
+    extern __shared__ int more[];
+    for (int i = 0; i < fixed; i++) few[i] = i + 1;
+    for (int i = 0; i < dynamic; i++) more[i] = i + 1;
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1) {
         const char *name = arguments[1];
-        show(name, !strcmp(name, "wild") ? wild : !strcmp(name, "stuck") ? stuck : half_a_warp);
-        return 0;
+        if (!strcmp(name, "past_shared"))
+            count_up<<<1, 1>>>(9, 0); // past_shared
+        else if (!strcmp(name, "past_dynamic"))
+            count_up<<<1, 1, 16>>>(8, 5); // past_dynamic
+        else
+            show(name, !strcmp(name, "wild") ? wild : !strcmp(name, "stuck") ? stuck : half_a_warp);
+        return cudaDeviceSynchronize();
     }
+    count_up<<<1, 1, 64>>>(8, 16);
+    count_up<<<1, 1, 16>>>(8, 4); // what the launch before has left is no overrun
     int three = 3;
     cudaMemcpyToSymbol(factor, &three, sizeof three);
 #ifdef SPINS

@@ -46,6 +46,11 @@ cudaStream_t case_stream(void)
     return stream;
 }
 
+void case_queue_copy(void *to, const void *from, size_t bytes, cudaStream_t queue)
+{
+    blame(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, queue));
+}
+
 static void place_pinned(Buffer *buffer)
 {
     size_t bytes = guard + buffer->bytes + guard;

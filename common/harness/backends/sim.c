@@ -48,6 +48,11 @@ struct CUstream_st *case_stream(void)
     return stream;
 }
 
+void case_queue_copy(void *to, const void *from, size_t bytes, struct CUstream_st *stream)
+{
+    sim_driver_queue_copy(to, from, bytes, stream);
+}
+
 void backend_place(Buffer *buffer)
 {
     SimArray array = {buffer->name, element_name(buffer->element), element_size(buffer->element),

@@ -247,11 +247,9 @@ static void check_unused(const Region *region)
     mistakes_send();
 }
 
-// Without the checks, a write just past an array still leaves its mark in the zeros there.
 static void check_end(const Region *region)
 {
-    static const char zeros[64];
-    if (sim_checked || memcmp(region->start + region->size, zeros, sizeof zeros) == 0) return;
+    if (!region_take_overrun(region)) return;
     Finding *finding = mistake_at(MISTAKE_OUT_OF_BOUNDS, region->made);
     if (!finding) return;
     say(finding->message, "something has written past the end of the %zu bytes allocated here",

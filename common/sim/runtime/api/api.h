@@ -7,6 +7,7 @@
 
 #include "core/timeline.h"
 #include "finding.h"
+#include "memory/region.h"
 
 // -------------------------------------------------------------------------------------------------
 // The current device: choosing it, its settings, waiting for it and resetting it.
@@ -16,6 +17,9 @@ size_t device_heap_limit(void);
 size_t device_stack_limit(void);
 // How often cudaDeviceReset has been called on a device.
 unsigned device_resets(int device);
+
+// For an array in which region_take_overrun has found a mark (launch.c).
+void launch_report_overrun(const Region *region, Site site);
 
 // -------------------------------------------------------------------------------------------------
 // The calls on streams. The order that streams give is kept by timeline.h.

@@ -43,6 +43,11 @@ cudaStream_t sim_driver_stream(void)
     return timeline_open_stream(STREAM_BLOCKING, sim_current_device);
 }
 
+void sim_driver_queue_copy(void *to, const void *from, size_t bytes, cudaStream_t stream)
+{
+    cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+}
+
 void sim_driver_host_array(const SimArray *array, const void *start, size_t guard)
 {
     lifetime_leave_to_driver();
@@ -91,7 +96,11 @@ void sim_driver_returned(void)
     if (!mistakes_made())
         for (size_t i = 0; (region = host_nth_driver_array(i)); i++) explain_poison(region);
     TAILQ_FOREACH(region, &sim_regions, link)
-    if (region->kind == MEMORY_PINNED) check_arrived(region);
+    {
+        if (region->kind == MEMORY_PINNED) check_arrived(region);
+        if (region->owner == OWNER_DRIVER && region_take_overrun(region))
+            launch_report_overrun(region, (Site){0});
+    }
     if (!mistakes_made()) wait_note_hidden();
     if (!errors_faulted()) printing_check_flushed("the function returns");
     mistakes_send();

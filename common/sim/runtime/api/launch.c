@@ -138,6 +138,16 @@ static bool check_stream(const SimKernel *kernel, Site site, const Stream *strea
     return false;
 }
 
+void launch_report_overrun(const Region *region, Site site)
+{
+    // The profiler skips blocks, so a right kernel may work on junk there.
+    Finding *finding = sim_profiler ? NULL : mistake_at(MISTAKE_OUT_OF_BOUNDS, site);
+    if (!finding) return;
+    say(finding->message, "something has written past the end of %s",
+        describe_array(region, 1).text);
+    say(finding->advice, "Is its size enough for so large an input?");
+}
+
 static void run(const SimKernel *kernel, const void *arguments, size_t size,
                 const Configuration *launch, Stream *stream)
 {
@@ -167,6 +177,8 @@ static void run(const SimKernel *kernel, const void *arguments, size_t size,
         sim_profiler->begin_launch(
             &(ProfiledLaunch){trace, kernel->function, arguments, size, launch->shared_bytes});
     threads_run_grid();
+    const Region *overrun = variables_take_overrun();
+    if (overrun) launch_report_overrun(overrun, launch->site);
     symbols_bind(false);
     events_pass_second();
     tracing_work(operation, stream, (TraceWork){.kind = WORK_KERNEL});

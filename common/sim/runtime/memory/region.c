@@ -192,6 +192,15 @@ void region_move(Region *region, int device)
     device_bytes[device] += region->size;
 }
 
+bool region_take_overrun(const Region *region)
+{
+    static const char zeros[64];
+    char *end = region->start + region->size;
+    if (sim_checked || memcmp(end, zeros, sizeof zeros) == 0) return false;
+    memset(end, 0, sizeof zeros);
+    return true;
+}
+
 size_t region_count(void)
 {
     return live_count;

@@ -188,6 +188,9 @@ Region *region_borrow(void *start, size_t size);
 void region_free(Region *region, Site site);
 // Gives a new region of device memory to another device than the current one.
 void region_move(Region *region, int device);
+// Without the checks, a write just past an array still leaves its mark in the zeros there. Says
+// whether there is one, and wipes it.
+bool region_take_overrun(const Region *region);
 // How many live regions the arena has.
 size_t region_count(void);
 // The bytes of device memory that are allocated on a device.

@@ -128,6 +128,24 @@ enum { MOST_DYNAMIC_BYTES = 256 << 10 };
 
 static Region *dynamics[SIM_MOST_CORES];
 static size_t dynamic_bytes;
+static const Region **shared_arrays;
+static size_t shared_count;
+
+static Region *new_shared(size_t bytes)
+{
+    Region *region = region_new(MEMORY_SHARED, OWNER_VARIABLE, bytes);
+    shared_arrays = storage_grow(shared_arrays, shared_count, sizeof(Region *));
+    shared_arrays[shared_count++] = region;
+    return region;
+}
+
+const Region *variables_take_overrun(void)
+{
+    const Region *found = NULL;
+    for (size_t i = 0; i < shared_count; i++)
+        if (region_take_overrun(shared_arrays[i])) found = shared_arrays[i];
+    return found;
+}
 
 bool variables_is_dynamic(const Region *region)
 {
@@ -137,8 +155,11 @@ bool variables_is_dynamic(const Region *region)
 void variables_size_dynamic(size_t bytes)
 {
     dynamic_bytes = bytes;
-    for (int core = 0; core < SIM_MOST_CORES; core++)
-        if (dynamics[core]) dynamics[core]->size = bytes;
+    for (int core = 0; core < SIM_MOST_CORES; core++) {
+        if (!dynamics[core]) continue;
+        dynamics[core]->size = bytes;
+        region_take_overrun(dynamics[core]); // an earlier launch may have had more
+    }
 }
 
 // Gives a region the name and the element type of a variable, and no device.
@@ -158,8 +179,7 @@ static void *dynamic_variable(const SimVariable *variable)
 {
     Region *dynamic = dynamics[sim_core];
     if (!dynamic) {
-        dynamic = dynamics[sim_core] =
-            region_new(MEMORY_SHARED, OWNER_VARIABLE, MOST_DYNAMIC_BYTES);
+        dynamic = dynamics[sim_core] = new_shared(MOST_DYNAMIC_BYTES);
         dynamic->size = dynamic_bytes;
         variables_label(dynamic, variable);
     }
@@ -204,11 +224,14 @@ static void *new_variable(const SimVariable *variable)
     if (variable->storage == SIM_DYNAMIC_SHARED) return dynamic_variable(variable);
     if (variable->storage == SIM_DEVICE || variable->storage == SIM_CONSTANT)
         return symbols_add(variable);
-    MemoryKind kind = variable->storage == SIM_SHARED ? MEMORY_SHARED : MEMORY_MANAGED;
-    Region *region = region_new(kind, OWNER_VARIABLE, variable->size);
+    bool is_shared = variable->storage == SIM_SHARED;
+    Region *region = is_shared ? new_shared(variable->size)
+                               : region_new(MEMORY_MANAGED, OWNER_VARIABLE, variable->size);
     variables_label(region, variable);
-    if (kind == MEMORY_SHARED) link_to_previous(region, variable->function);
-    if (kind == MEMORY_MANAGED) symbols_initialize(region, variable->initial);
+    if (is_shared)
+        link_to_previous(region, variable->function);
+    else
+        symbols_initialize(region, variable->initial);
     return region->start;
 }
 

@@ -10,6 +10,8 @@
 // Whether this is the one region behind all extern __shared__ arrays.
 bool variables_is_dynamic(const Region *region);
 void variables_size_dynamic(size_t bytes);
+// A shared array that region_take_overrun finds written past its end, or null.
+const Region *variables_take_overrun(void);
 // How far a GPU would put a __shared__ variable behind the first one of its function.
 size_t variables_shared_offset(const Region *region);
 
