@@ -24,7 +24,7 @@ static inline size_t sample_scratch_bytes(int count)
 // If `temperature` is 0, choose the first candidate. Otherwise it is from 0.01 to 100. `count` is
 // from 1 to 2^18, and `top_k` is from 1 to MOST_TOP_K, but never more than `count`. The logits are
 // between -1000 and 1000, and *random is at least 0 and less than 1. Where a change of 0.001 in
-// *random would change the token, either token is right.
+// *random would change the token, either token is right. You may take a logit of -0 to be below 0.
 //
 // All four pointers are to device memory. `logits` and `scratch` start at multiples of 16 bytes.
 // You may use `scratch` as you like, but it holds junk at the start of each call.

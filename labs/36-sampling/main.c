@@ -57,6 +57,18 @@ static Buffer *input_random(int draws, const Buffer *logits, int top_k, float te
     return buffer_as_input(buffer);
 }
 
+// Its logits are larger than the case's own, so that any which an answer keeps would win.
+static void call_earlier(int count, float temperature, int top_k)
+{
+    Buffer *logits = input_between(buffer_new("earlier logits", FLOAT, count, ON_DEVICE), 5, 9);
+    Buffer *random = buffer_input("earlier random", FLOAT, 1, ON_DEVICE, &(float){0});
+    Buffer *token = buffer_output("earlier token", INT, 1, ON_DEVICE);
+    Buffer *scratch =
+        buffer_output("earlier scratch", BYTE, sample_scratch_bytes(count), ON_DEVICE);
+    sample_token(logits->data, count, temperature, top_k, random->data, token->data, scratch->data,
+                 case_stream());
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -69,6 +81,8 @@ int main(int argc, char **argv)
 
     watch_stream();
     watch_reading(logits);
+    if (case_has("again")) call_earlier(count, 50, top_k);
+    if (case_has("resized")) call_earlier(2, temperature, 1);
     for (int i = 0; i < draws; i++)
         sample_token(logits->data, count, temperature, top_k, (float *)random->data + i,
                      (int *)token->data + i, scratch->data, case_stream());

@@ -143,8 +143,9 @@ void wrong_sample_token(const float *logits, int count, float temperature, int t
     if (reversed) *token = count - 1 - *token;
     if (is_place && temperature > 0) *token = place_of(logits, count, *token, 0, 1);
 
-    static int draw; // the harness calls this once for each element of `token`
+    static int calls; // after its earlier calls, the harness makes one for each element of `token`
+    int draw = calls++ - case_has("again") - case_has("resized");
     const int *got = answer_named("token");
-    if (got && draw < case_int("draws"))
-        observe(logits, count, temperature > 0 ? top_k : 1, got[draw++], *token);
+    if (got && draw >= 0 && draw < case_int("draws"))
+        observe(logits, count, temperature > 0 ? top_k : 1, got[draw], *token);
 }

@@ -29,6 +29,16 @@ static float limit_of(int group)
     return exp2f(group % 11 == 9 ? random_float(-28, -16) : random_float(-4, 8));
 }
 
+static void quantize_earlier(int rows, int columns)
+{
+    int count = rows * columns;
+    Buffer *weights =
+        input_between(buffer_new("earlier weights", BFLOAT16, count, ON_DEVICE), -500, 500);
+    Buffer *q = buffer_output("earlier q", SIGNED_BYTE, count, ON_DEVICE);
+    Buffer *scales = buffer_output("earlier scales", FLOAT, count / GROUP_SIZE, ON_DEVICE);
+    quantize(weights->data, q->data, scales->data, rows, columns, case_stream());
+}
+
 static void test_quantize(int rows, int columns, bool is_large)
 {
     Buffer *weights = buffer_new_2d("weights", BFLOAT16, rows, columns, ON_DEVICE);
@@ -42,6 +52,8 @@ static void test_quantize(int rows, int columns, bool is_large)
     watch_results(scales);
     watch_stream();
     watch_reading(weights);
+    if (case_has("again")) quantize_earlier(rows, columns);
+    if (case_has("resized")) quantize_earlier(1, GROUP_SIZE);
     quantize(weights->data, q->data, scales->data, rows, columns, case_stream());
     case_returned();
 
@@ -53,12 +65,27 @@ static void test_quantize(int rows, int columns, bool is_large)
     emit_buffer(q);
 }
 
-static void test_product(int rows, int columns, bool is_large)
+static Buffer *input_q(const char *name, int rows, int columns)
 {
-    Buffer *q = buffer_new_2d("q", SIGNED_BYTE, rows, columns, ON_DEVICE);
+    Buffer *q = buffer_new_2d(name, SIGNED_BYTE, rows, columns, ON_DEVICE);
     for (size_t i = 0; i < input_period(q); i++)
         ((int8_t *)q->host)[i] = (int8_t)((int)random_below(255) - 127);
-    input_repeated(q);
+    return input_repeated(q);
+}
+
+static void multiply_earlier(int rows, int columns)
+{
+    Buffer *q = input_q("earlier q", rows, columns);
+    Buffer *scales =
+        input_between(buffer_new("earlier scales", FLOAT, q->count / GROUP_SIZE, ON_DEVICE), 0, 1);
+    Buffer *x = input_between(buffer_new("earlier x", FLOAT, columns, ON_DEVICE), -1, 1);
+    Buffer *y = buffer_output("earlier y", FLOAT, rows, ON_DEVICE);
+    matvec_int8(q->data, scales->data, x->data, y->data, rows, columns, case_stream());
+}
+
+static void test_product(int rows, int columns, bool is_large)
+{
+    Buffer *q = input_q("q", rows, columns);
     Buffer *scales = fill_between(
         buffer_new_2d("scales", FLOAT, rows, columns / GROUP_SIZE, ON_DEVICE), 0.001f, 0.01f);
     for (size_t group = 10; group < scales->count; group += 37) ((float *)scales->host)[group] = 0;
@@ -72,6 +99,8 @@ static void test_product(int rows, int columns, bool is_large)
     watch_reading(q);
     watch_passes(q);
     watch_counts_of(q);
+    if (case_has("again")) multiply_earlier(rows, columns);
+    if (case_has("resized")) multiply_earlier(1, GROUP_SIZE);
     matvec_int8(q->data, scales->data, x->data, y->data, rows, columns, case_stream());
     case_returned();
 

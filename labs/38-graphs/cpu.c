@@ -47,9 +47,10 @@ int decoder_step(Decoder *decoder, Input input)
 {
     static const Steps steps = {embed, lab_add_rmsnorm, lab_matvec, lab_rope, lab_attend,
                                 gate,  lab_sample};
-    *decoder->model->input = input;
-    run_steps(&steps, decoder->model, NULL);
-    return *decoder->model->next;
+    const Model *model = decoder->model;
+    *model->input = input;
+    run_steps(model->steps ? model->steps : &steps, model, NULL);
+    return *model->next;
 }
 
 void decoder_destroy(Decoder *decoder)

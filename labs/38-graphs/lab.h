@@ -14,7 +14,8 @@ LAB_FUNCTION Decoder *decoder_create(const Model *model);
 // Computes one token, with one launch of the graph. It copies `input` to *model->input, does the
 // work of `forward`, waits for that, and returns the value of *model->next.
 //
-// Any position can come next: it need not be one more than the last.
+// Any position can come next: it need not be one more than the last. In `make chat`, the model has
+// a temperature, and `steps` of its own, which `forward` then calls.
 LAB_FUNCTION int decoder_step(Decoder *decoder, Input input);
 
 // Releases all that decoder_create made.

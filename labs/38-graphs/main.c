@@ -12,14 +12,14 @@
 static int start;
 static Buffer *final_norm, *input, *logits, *next;
 
-// Its random rows stand for the tokens before `start`.
-static Buffer *random_cache(const char *name, size_t count)
+// In a cache, these stand for the tokens before `start`.
+static Buffer *random_values(const char *name, size_t count)
 {
     float *rows = case_alloc(count, sizeof *rows);
     for (size_t i = 0; i < count; i++) rows[i] = random_float(-2, 2);
-    Buffer *cache = buffer_inout(name, FLOAT, count, ON_DEVICE, rows);
+    Buffer *buffer = buffer_inout(name, FLOAT, count, ON_DEVICE, rows);
     free(rows);
-    return cache;
+    return buffer;
 }
 
 // The weights keep each step's results at about the size of its inputs.
@@ -31,7 +31,9 @@ static Buffer *new_buffer(Array array)
         return input_between(buffer_new(array.name, BFLOAT16, count, ON_DEVICE), -limit, limit);
     if (array.kind == ARRAY_NORM)
         return input_between(buffer_new(array.name, FLOAT, count, ON_DEVICE), 0.5f, 1.5f);
-    if (array.kind == ARRAY_CACHE) return random_cache(array.name, count);
+    // The steps of a case with `steps` write no logits, but an answer may still look at them.
+    if (array.kind == ARRAY_CACHE || (case_has("steps") && !strcmp(array.name, "logits")))
+        return random_values(array.name, count);
     if (!strcmp(array.name, "input"))
         return buffer_inout(array.name, INT, count, ON_DEVICE, &(Input){.position = start});
     return buffer_output(array.name, array.kind == ARRAY_INTS ? INT : FLOAT, count, ON_DEVICE);
@@ -46,6 +48,36 @@ static void *supply(Array array)
     if (!strcmp(array.name, "final_norm")) final_norm = buffer;
     return buffer->data;
 }
+
+// The steps of a case with `steps`. They compute nothing, and choose the token that they were
+// given.
+static void skip_step(const Model *m, cudaStream_t stream)
+{
+    (void)m, (void)stream;
+}
+
+static void skip_norm(const Model *m, const float *weight, cudaStream_t stream)
+{
+    (void)m, (void)weight, (void)stream;
+}
+
+static void skip_product(const Matrix *matrix, const float *x, float *y, cudaStream_t stream)
+{
+    (void)matrix, (void)x, (void)y, (void)stream;
+}
+
+static void skip_attention(const Model *m, const Layer *layer, cudaStream_t stream)
+{
+    (void)m, (void)layer, (void)stream;
+}
+
+static void repeat_token(const Model *m, cudaStream_t stream)
+{
+    case_queue_copy(m->next, &m->input->token, sizeof *m->next, stream);
+}
+
+static const Steps OWN_STEPS = {skip_step,      skip_norm, skip_product, skip_step,
+                                skip_attention, skip_step, repeat_token};
 
 // Returns the logit of the chosen token. Unlike the token, it is the same if two are almost equal.
 static float check_step(Input given, int returned)
@@ -63,8 +95,15 @@ static float check_step(Input given, int returned)
             arrived->random);
     else if (returned != chosen)
         finding_report("wrong-output", (Site){0},
-                       "Copy *model->next to the host after the kernels, and wait for that copy.",
+                       "Copy *model->next to the host after the kernels, and wait for that copy. "
+                       "The choice of the token is part of `forward`.",
                        "decoder_step returns %d, but *model->next is not that token", returned);
+    else if (case_has("steps") && chosen != given.token)
+        finding_report("wrong-output", (Site){0},
+                       "Capture forward(model, stream), which calls model->steps. That is how "
+                       "`make chat` brings in your other labs, and its temperature.",
+                       "the model's own steps choose the token %d, but *model->next is %d",
+                       given.token, chosen);
     return chosen >= 0 && (size_t)chosen < logits->count ? ((float *)logits->host)[chosen] : 0;
 }
 
@@ -78,6 +117,7 @@ int main(int argc, char **argv)
     model.heads = case_int("heads"), model.kv_heads = case_int("kv_heads");
     model.head_size = case_int("head_size"), model.capacity = start + tokens;
     model.epsilon = 1e-5f, model.theta = 10000, model.top_k = 1;
+    if (case_has("steps")) model.steps = &OWN_STEPS, model.temperature = 1;
     model.layer = case_alloc(model.layers, sizeof *model.layer);
     supply_arrays(&model, supply);
     float *all_logits = case_alloc(tokens, logits->bytes);
@@ -87,7 +127,8 @@ int main(int argc, char **argv)
     watch_graphs(input, logits);
     Decoder *decoder = decoder_create(&model);
     for (int t = 0; t < tokens; t++) {
-        int position = start + (t == tokens - 1 && case_has("back") ? 1 : t);
+        bool goes_back = case_has("jumps") && (t == 3 || t == 4);
+        int position = start + (goes_back ? 1 : t);
         Input given = {(int)random_below(model.vocabulary), position, random_float(0, 0.99f)};
         graph_step_begins();
         int returned = decoder_step(decoder, given);
@@ -99,12 +140,16 @@ int main(int argc, char **argv)
     decoder_destroy(decoder);
     case_returned();
 
-    rule_computed_by_kernels(logits, final_norm, final_norm);
+    if (!model.steps) rule_computed_by_kernels(logits, final_norm, final_norm);
     rule_one_graph_a_step();
     check_graphs_destroyed();
 
-    emit_2d("logits", FLOAT, all_logits, tokens * logits->count, logits->count);
-    emit_array("logit_of_next", FLOAT, chosen, tokens);
+    if (model.steps) {
+        emit_buffer(next);
+    } else {
+        emit_2d("logits", FLOAT, all_logits, tokens * logits->count, logits->count);
+        emit_array("logit_of_next", FLOAT, chosen, tokens);
+    }
     free(all_logits), free(chosen), free(model.layer);
     return case_end();
 }

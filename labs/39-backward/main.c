@@ -29,6 +29,19 @@ static Buffer *input_weight(int columns)
     return buffer_as_input(weight);
 }
 
+static void call_earlier(int rows, int columns, float epsilon)
+{
+    Buffer *x = buffer_as_input(new_rows("earlier x", rows, columns, 1));
+    Buffer *weight = buffer_as_input(new_rows("earlier weight", 1, columns, 1));
+    Buffer *grad_out = input_gradient("earlier grad_out", x, rows, columns);
+    Buffer *grad_x = buffer_as_inout(new_rows("earlier grad_x", rows, columns, 1));
+    Buffer *grad_weight = buffer_output("earlier grad_weight", FLOAT, columns, ON_DEVICE);
+    Buffer *scratch =
+        buffer_output("earlier scratch", FLOAT, backward_scratch_floats(rows, columns), ON_DEVICE);
+    add_rmsnorm_backward(x->data, weight->data, grad_out->data, grad_x->data, grad_weight->data,
+                         scratch->data, rows, columns, epsilon, case_stream());
+}
+
 int main(int argc, char **argv)
 {
     case_begin(argc, argv);
@@ -47,9 +60,10 @@ int main(int argc, char **argv)
     watch_stream();
     watch_reading(x);
     if (rows >= MANY_ROWS) watch_counts();
-    for (int call = 0; call <= case_has("again"); call++)
-        add_rmsnorm_backward(x->data, weight->data, grad_out->data, grad_x->data, grad_weight->data,
-                             scratch->data, rows, columns, epsilon, case_stream());
+    if (case_has("again")) call_earlier(rows, columns, 1);
+    if (case_has("resized")) call_earlier(1, 4, epsilon);
+    add_rmsnorm_backward(x->data, weight->data, grad_out->data, grad_x->data, grad_weight->data,
+                         scratch->data, rows, columns, epsilon, case_stream());
     case_returned();
 
     rule_computed_by_kernels(grad_x, x, grad_out);

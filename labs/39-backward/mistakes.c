@@ -6,7 +6,7 @@
 #include "lab.h"
 
 typedef struct {
-    bool overwrites, no_second_term, sum_not_mean, no_weight, no_epsilon;
+    bool overwrites, no_second_term, sum_not_mean, no_weight, no_epsilon, late_epsilon;
     bool added, no_x, weighted, subtracts, no_mean, no_root, plain_first, unscaled_first, last_row;
     bool no_second_x, shared_no_x, first_scale, mean_of_rows, by_rows;
     int second_power, weight_power; // of the scale, in the second term and in grad_weight
@@ -28,6 +28,7 @@ static Mistakes chosen(void)
             m.second_power = power;
     m.no_epsilon =
         mistake("the argument `epsilon` is not used. The scale must be the same as in lab 33.");
+    m.late_epsilon = mistake("epsilon is added after the square root. It belongs under it.");
     if (mistake("grad_weight is the sum of grad_out times x. Multiply each term by the scale of "
                 "its row."))
         m.weight_power = 0;
@@ -73,6 +74,7 @@ void wrong_add_rmsnorm_backward(const float *x, const float *weight, const float
                 (double)grad_out[i] * (m.no_weight ? 1 : weight[i]) * (m.shared_no_x ? 1 : x[i]);
         }
         double scale = 1 / sqrt(squares / (m.no_mean ? 1 : columns) + (m.no_epsilon ? 0 : epsilon));
+        if (m.late_epsilon) scale = 1 / (sqrt(squares / columns) + epsilon);
         if (m.no_root) scale *= scale;
         if (row == 0 || !m.first_scale) kept_scale = scale;
         double shared = m.no_second_term ? 0
