@@ -1,4 +1,5 @@
 // expect: failed race
+// score: 6.53
 // says: writes it at line \d+.*put __syncthreads
 // never says: atomicAdd
 // The store is inside sincosf, and the writer reads the table later. That is no lost update.
