@@ -1,8 +1,8 @@
 // Lab 37: the two functions to write.
 //
-// In both, `rows` is from 1 to 2^20, `columns` is a multiple of GROUP_SIZE up to 65,536, and there
-// are at most 2^30 weights. Weight i belongs to group i / GROUP_SIZE, and is stored as q[i] times
-// that group's scale. The arrays are on the device, and start at multiples of 16 bytes.
+// In both, `rows` is from 1 to a million, `columns` is a multiple of GROUP_SIZE up to 65,536, and
+// there are at most 2^30 weights. Weight i belongs to group i / GROUP_SIZE, and is stored as q[i]
+// times that group's scale. The arrays are on the device, and start at multiples of 16 bytes.
 //
 // They only launch kernels in `stream`. They do not allocate, wait, or copy to or from the host.
 #pragma once
