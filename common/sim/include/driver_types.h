@@ -258,4 +258,13 @@ struct cudaFuncAttributes {
     int maxDynamicSharedSizeBytes, preferredShmemCarveout;
 };
 
+// sim_lacking.h has the attributes' type, so a program can make none.
+typedef struct cudaLaunchConfig_st {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    struct cudaLaunchAttribute_st *attrs;
+    unsigned numAttrs;
+} cudaLaunchConfig_t;
+
 #endif

@@ -101,13 +101,12 @@ SIM_FEATURE extern int cudaMalloc3D, cudaMemcpy3D, cudaMemcpy3DAsync, cudaMemcpy
 SIM_LACKS("a sync of the whole grid", "End the kernel there, and launch a second one.")
 extern int cudaLaunchCooperativeKernel;
 
-#define SIM_FEATURE SIM_LACKS("extended launches and kernel libraries", "Launch with <<<...>>>.")
-SIM_FEATURE typedef int cudaLaunchConfig_t, cudaLaunchAttribute, cudaKernel_t;
+#define SIM_FEATURE SIM_LACKS("launch attributes and kernel libraries", "Launch with <<<...>>>.")
+SIM_FEATURE typedef int cudaLaunchAttribute, cudaKernel_t;
 SIM_FEATURE extern int cudaFuncGetName, cudaFuncGetParamInfo, cudaGetFuncBySymbol, cudaGetKernel,
-    cudaKernelSetAttributeForDevice, cudaLaunchKernelEx, cudaLaunchKernelExC,
-    cudaLibraryEnumerateKernels, cudaLibraryGetGlobal, cudaLibraryGetKernel,
-    cudaLibraryGetKernelCount, cudaLibraryGetManaged, cudaLibraryGetUnifiedFunction,
-    cudaLibraryLoadData, cudaLibraryLoadFromFile, cudaLibraryUnload;
+    cudaKernelSetAttributeForDevice, cudaLaunchKernelExC, cudaLibraryEnumerateKernels,
+    cudaLibraryGetGlobal, cudaLibraryGetKernel, cudaLibraryGetKernelCount, cudaLibraryGetManaged,
+    cudaLibraryGetUnifiedFunction, cudaLibraryLoadData, cudaLibraryLoadFromFile, cudaLibraryUnload;
 #undef SIM_FEATURE
 
 SIM_LACKS("thread block clusters",

@@ -124,6 +124,16 @@ cudaError_t cudaLaunchKernel(Kernel *kernel, dim3 grid, dim3 block, void **argum
     return cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared_bytes, stream);
 }
 
+// The second pack is not deduced, so the values are converted as in any call.
+template <class... Parameters>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *launch, void (*kernel)(Parameters...),
+                               typename std::decay<Parameters>::type... values)
+{
+    void *arguments[] = {&values..., nullptr};
+    return cudaLaunchKernel(kernel, launch->gridDim, launch->blockDim, arguments,
+                            launch->dynamicSmemBytes, launch->stream);
+}
+
 template <class Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute attribute, int value)
 {

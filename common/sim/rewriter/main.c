@@ -81,7 +81,8 @@ static bool may_run_on_device(const Program *program, const Function *function)
 
 static void rewrite(const Program *program)
 {
-    bool listed = mentions(&program->source, "cudaLaunchKernel");
+    bool listed = mentions(&program->source, "cudaLaunchKernel") ||
+                  mentions(&program->source, "cudaLaunchKernelEx");
     bool relocatable = mentions(&program->source, "sim_relocatable");
     bool counts_host = !mentions(&program->source, "sim_no_host_steps");
     bool counted = mentions(&program->source, "sim_counted");
