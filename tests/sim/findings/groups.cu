@@ -1,5 +1,6 @@
 // Cooperative groups get the checks of the barriers and warp operations that they stand for.
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 
 #include "cases.h"
@@ -123,4 +124,18 @@ __global__ void vote_of_two_warps()
 CASE(a_vote_of_two_warps_is_named)
 {
     vote_of_two_warps<<<1, 64>>>();
+}
+
+__device__ __align__(4) char letters[16];
+
+__global__ void copy_from_odd_address()
+{
+    __shared__ __align__(4) char tile[16];
+    // ! unsupported: odd start or length
+    memcpy_async(this_thread_block(), tile + 1, letters + 3, 8);
+}
+
+CASE(a_copy_that_cuda_gets_wrong_is_named)
+{
+    copy_from_odd_address<<<1, 32>>>();
 }

@@ -53,10 +53,15 @@ SIM_UNWATCHED void copy_by_group(const Group &group, Type *to, const Type *from,
     static_assert(!std::is_same_v<Group, cooperative_groups::grid_group>,
                   "memcpy_async works on a block or a part of one, and not on the grid");
     constexpr size_t size = alignof(std::conditional_t<std::is_void_v<Type>, char, Type>);
+    constexpr size_t piece = size < 16 ? size : 16;
+    if (((uintptr_t)to ^ (uintptr_t)from) % 4 == 2 && bytes > 1 && ((uintptr_t)from | bytes) % 2)
+        sim_unsupported(
+            "a group's memcpy_async with an odd start or length, between addresses that "
+            "differ by 2 modulo 4. CUDA 13.0 copies those wrongly, so align the arrays.");
     if constexpr (size < 4)
         copy_widest<16>(group, (char *)to, (const char *)from, bytes, caller);
     else
-        copy_pieces < size<16 ? size : 16>(group, (char *)to, (const char *)from, bytes, caller);
+        copy_pieces<piece>(group, (char *)to, (const char *)from, bytes, caller);
     sim_pipeline_commit();
 }
 
