@@ -13,7 +13,7 @@ enum { N = 1 << 20 };
 // Stands in for the limit on processor time.
 __host__ __device__ void time_is_up(void)
 {
-    raise(SIGXCPU); // stuck_when_time_is_up, slow_when_time_is_up
+    raise(SIGXCPU); // stuck_when_time_is_up, slow_when_time_is_up, in_first_pass
 }
 
 // ---- Kernels that are stuck ----
@@ -138,6 +138,11 @@ static void on_host(const char *name, int *data)
     while (changes) fill<<<1, 1>>>(data, turn++);         // host_changes
     while (copies) cudaMemset(data, 0, N * sizeof *data); // host_copies
     for (int i = 0; is("many_steps", name) && i < 600; i++) fill<<<N / 1024, 256>>>(data, i);
+    if (is("in_first_pass", name)) { // as when the host prints every result, which takes long
+        cudaMalloc(&more, 16 * N * sizeof *more);
+        for (volatile int i = 0; i < 16 * N; i = i + 1)
+            if (i == 2 * N) time_is_up();
+    }
 }
 
 int main(int count, char **arguments)

@@ -25,6 +25,7 @@ CASES = [
     ("chain", ["backwards"], "timeout"),
     ("stuck_when_time_is_up", LAB, "timeout"),
     ("slow_when_time_is_up", LAB, "slow"),
+    ("in_first_pass", LAB, "slow"),
 ]
 HOST_CASES = [
     *((name, LAB, "timeout") for name in STUCK_HOSTS.split()),

@@ -349,8 +349,13 @@ enum {
     MOST_ARRAYS = 50000, // a little below what the simulator has room for
 };
 static const double LAB_PATIENCE = 1e9, OWN_PATIENCE = 3e9, PATIENCE_A_SECOND = 4e9;
+
 // An endless loop that allocates must not earn patience without end.
-static const size_t MOST_BYTES_FOR_HOST = (size_t)256 << 20;
+static size_t capped(size_t bytes)
+{
+    const size_t most = (size_t)256 << 20;
+    return bytes < most ? bytes : most;
+}
 
 typedef struct {
     uint64_t work, longest; // the latter among those that progress has ended
@@ -467,8 +472,7 @@ static bool is_host_stuck(uint64_t own_work, uint64_t kernels_work)
         if (news.wrote) end_stall(stall);
         doubtful = 0;
     }
-    return (double)stall->work >
-           patience(stall->bytes < MOST_BYTES_FOR_HOST ? stall->bytes : MOST_BYTES_FOR_HOST);
+    return (double)stall->work > patience(capped(stall->bytes));
 }
 
 _Noreturn static void stop_kernel(Site site)
@@ -537,10 +541,12 @@ void watchdog_end_launch(void)
 }
 
 // A slow machine may run out of time before a stall has used up its patience. A stall that is a
-// good part of the whole run, and much longer than any before it, is not going to end either.
+// good part of the whole run, and much longer than any before it, is not going to end either. But
+// it must be longer than a pass over the data: the time may have gone to a library, as in printf.
 static bool seems_endless(const Stall *stall)
 {
-    return stall->work > all_work / 4 && stall->work > 2 * stall->longest;
+    return stall->work > all_work / 4 && stall->work > 2 * stall->longest &&
+           stall->work > capped(data_bytes()) * PATIENCE_A_BYTE;
 }
 
 void watchdog_time_is_up(Site site)
