@@ -140,6 +140,7 @@ static void on_host(const char *name, int *data)
     for (int i = 0; is("many_steps", name) && i < 600; i++) fill<<<N / 1024, 256>>>(data, i);
     if (is("in_first_pass", name)) { // as when the host prints every result, which takes long
         cudaMalloc(&more, 16 * N * sizeof *more);
+        cudaFree(more);
         for (volatile int i = 0; i < 16 * N; i = i + 1)
             if (i == 2 * N) time_is_up();
     }

@@ -70,7 +70,7 @@ Region *sim_granules[GRANULE_COUNT];
 
 static size_t next_granule;
 static Intervals borrowed;
-static size_t live_count, device_bytes[SIM_MAX_DEVICES];
+static size_t live_count, largest_ever, device_bytes[SIM_MAX_DEVICES];
 
 // Each region is a mapping, and Linux usually allows a process 65,530 of them.
 enum { MOST_REGIONS = 60000 };
@@ -146,6 +146,7 @@ Region *region_new(MemoryKind kind, Owner owner, size_t size)
     if (++live_count > MOST_REGIONS)
         sim_unsupported("room for more than 60,000 allocations at once");
     if (kind == MEMORY_DEVICE) device_bytes[sim_current_device] += size;
+    if (size > largest_ever) largest_ever = size;
     Region *region = enlist(kind, owner, size);
     place(region);
     storage_map(region->start - REGION_GUARD, mapped_size(region));
@@ -199,6 +200,11 @@ bool region_take_overrun(const Region *region)
     if (sim_checked || memcmp(end, zeros, sizeof zeros) == 0) return false;
     memset(end, 0, sizeof zeros);
     return true;
+}
+
+size_t region_largest_ever(void)
+{
+    return largest_ever;
 }
 
 size_t region_count(void)

@@ -193,6 +193,8 @@ void region_move(Region *region, int device);
 bool region_take_overrun(const Region *region);
 // How many live regions the arena has.
 size_t region_count(void);
+// The bytes of the largest one so far, even if it has been freed.
+size_t region_largest_ever(void);
 // The bytes of device memory that are allocated on a device.
 size_t region_bytes_on(int device);
 

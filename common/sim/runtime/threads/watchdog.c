@@ -349,13 +349,8 @@ enum {
     MOST_ARRAYS = 50000, // a little below what the simulator has room for
 };
 static const double LAB_PATIENCE = 1e9, OWN_PATIENCE = 3e9, PATIENCE_A_SECOND = 4e9;
-
 // An endless loop that allocates must not earn patience without end.
-static size_t capped(size_t bytes)
-{
-    const size_t most = (size_t)256 << 20;
-    return bytes < most ? bytes : most;
-}
+static const size_t MOST_BYTES_FOR_HOST = (size_t)256 << 20;
 
 typedef struct {
     uint64_t work, longest; // the latter among those that progress has ended
@@ -472,7 +467,8 @@ static bool is_host_stuck(uint64_t own_work, uint64_t kernels_work)
         if (news.wrote) end_stall(stall);
         doubtful = 0;
     }
-    return (double)stall->work > patience(capped(stall->bytes));
+    return (double)stall->work >
+           patience(stall->bytes < MOST_BYTES_FOR_HOST ? stall->bytes : MOST_BYTES_FOR_HOST);
 }
 
 _Noreturn static void stop_kernel(Site site)
@@ -546,7 +542,7 @@ void watchdog_end_launch(void)
 static bool seems_endless(const Stall *stall)
 {
     return stall->work > all_work / 4 && stall->work > 2 * stall->longest &&
-           stall->work > capped(data_bytes()) * PATIENCE_A_BYTE;
+           stall->work > region_largest_ever() * PATIENCE_A_BYTE;
 }
 
 void watchdog_time_is_up(Site site)
