@@ -94,27 +94,27 @@ def _tried(search: Callable[[Subject, Trial], str], subject: Subject, trial: Tri
     return ""
 
 
-def _other_evidence(subject: Subject, trial: Trial, pattern: str) -> tuple[Cause, str]:
+def _other_evidence(
+    subject: Subject, trial: Trial, observation: str, pattern: str
+) -> tuple[Cause, str]:
     """An observation knows the lab, and so says more than the pattern."""
-    setting, observation = _tried(_setting, subject, trial), _tried(_observation, subject, trial)
-    if setting:
+    if setting := _tried(_setting, subject, trial):
         return Cause.TRACED, f"{setting} {observation}".strip()
     inputs = _tried(_misused_inputs, subject, trial)
     cause = Cause.TRACED if observation or inputs else Cause.UNKNOWN
     return cause, f"{observation or pattern} {inputs}".strip()
 
 
-def _with_inputs(subject: Subject, trial: Trial, difference: Finding) -> Finding:
+def _with_inputs(subject: Subject, trial: Trial, difference: Finding, observation: str) -> Finding:
     """Some mistakes do not show with small numbers. The case's own are shown then. An observation
     quotes values, so it must be about the inputs that are shown."""
     with subject.tried(trial.run.case.with_values(small_numbers=1)) as simple:
         if simple.inputs == trial.inputs or not unexplained(simple.run):
             return with_example(subject, trial, difference)
-        seen = _tried(_observation, subject, trial)
-        if seen and seen in difference.advice:
-            if not (seen_here := _tried(_observation, subject, simple)):
+        if observation:
+            if not (seen := _tried(_observation, subject, simple)):
                 return with_example(subject, trial, difference)
-            difference = replace(difference, advice=difference.advice.replace(seen, seen_here))
+            difference = replace(difference, advice=difference.advice.replace(observation, seen))
         shown = with_example(subject, simple, difference)
     return replace(shown, details=["With simpler inputs:", *shown.details])
 
@@ -155,12 +155,14 @@ def with_cause(subject: Subject, run: Run) -> Run:
         if comparison.has_not_numbers and run.stage == SIMULATOR:
             notes = _origin_of_not_number(subject, run)
         cause, advice = Cause.NAMED, _tried(_usual_mistake, subject, trial)
+        observation = "" if advice else _tried(_observation, subject, trial)
         if not advice:
-            cause, advice = _other_evidence(subject, trial, "" if notes else difference.advice)
+            pattern = "" if notes else difference.advice
+            cause, advice = _other_evidence(subject, trial, observation, pattern)
         difference = replace(difference, advice=advice or ("" if notes or lab.printed else BY_HAND))
         run = replace(run, cause=max(cause, Cause.TRACED) if notes else cause)
         # A graphics lab has inputs that are in no buffer.
         if is_small(trial) and not lab.needs_gl:
-            difference = _with_inputs(subject, trial, difference)
+            difference = _with_inputs(subject, trial, difference, observation)
     comparison = replace(comparison, difference=difference)
     return replace(run, findings=[*run.findings, *notes], comparison=comparison)
