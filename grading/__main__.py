@@ -5,18 +5,16 @@ machine or an interruption into a message and an exit status.
 """
 
 import io
-import math
 import os
 import signal
 import sys
-import time
 from difflib import get_close_matches
 from pathlib import Path
 
 from . import commands
-from .base import process
 from .base.errors import NotGraded, Refusal, explained
 from .base.options import Options
+from .base.signals import interrupt_on_signals
 from .model.labs import course_of
 
 # A script may give these to every command.
@@ -50,30 +48,11 @@ def require_known_options(command: str, arguments: list[str]) -> None:
         )
 
 
-class Interruption:
-    """A signal to the whole job arrives twice, since make passes its own on. The echo must not
-    break into the tidying that the first began."""
-
-    ECHO_SECONDS = 1
-
-    def __init__(self) -> None:
-        self._last = -math.inf
-
-    def __call__(self, _number: int, _frame: object) -> None:
-        before, self._last = self._last, time.monotonic()
-        process.stop_all()
-        if self._last - before > self.ECHO_SECONDS:
-            raise KeyboardInterrupt
-
-
 def main(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
-    interrupt = Interruption()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, interrupt)
+    interrupt_on_signals()
     command = arguments[0] if arguments else "help"
     try:
         if command not in (*commands.names(), *MAKEFILES_GOALS):

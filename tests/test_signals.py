@@ -9,7 +9,7 @@ from grading.base.files import ROOT
 # Sends the second signal at the n-th line that the handler of the first one runs.
 SCRIPT = """
 import signal, sys
-from grading.__main__ import Interruption
+from grading.base.signals import Interruption
 
 for moment in range(1, 30):
     handler, lines, interruptions = Interruption(), 0, 0
@@ -35,7 +35,7 @@ for moment in range(1, 30):
 WHILE_FREEING = """
 import signal, weakref
 from unittest import mock
-from grading.__main__ import Interruption
+from grading.base.signals import Interruption
 from grading.commands import watch
 
 signal.signal(signal.SIGTERM, Interruption())
@@ -46,6 +46,40 @@ try:
     watch._attend(session, screen)
 except KeyboardInterrupt:
     print("interrupted")
+"""
+
+# The main thread waits for a worker, which receives the signal and works until it is stopped.
+TO_A_WORKER = """
+import signal, sys, threading, time
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+from grading import __main__, commands
+from grading.base import process
+from grading.study.session import Job
+
+def work(waiter):
+    while sys._current_frames()[waiter].f_code.co_name != "wait":
+        time.sleep(0.01)
+    time.sleep(0.1)
+    signal.pthread_kill(threading.get_ident(), signal.SIGTERM)
+    for _ in range(6000):
+        process.raise_if_stopping()
+        time.sleep(0.01)
+
+def in_a_pool(_):
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work, threading.get_ident())
+        try:
+            job.exception()
+        finally:
+            print(repr(job.exception()), flush=True)
+    return 0
+
+def in_a_job(_):
+    return Job(in_a_pool).result()
+
+commands.load = lambda _: mock.Mock(main=globals()[sys.argv[1]], OPTIONS=[])
+__main__.main(["help"])
 """
 
 
@@ -60,3 +94,10 @@ class Signals(unittest.TestCase):
         run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
         self.assertIn("Exception ignored", run.stderr)
         self.assertEqual(run.stdout, "interrupted\n")
+
+    def test_a_signal_that_a_worker_receives_stops_the_work(self):
+        for where in ("in_a_pool", "in_a_job"):
+            with self.subTest(where):
+                command = [sys.executable, "-c", TO_A_WORKER, where]
+                run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+                self.assertEqual(run.stdout, "KeyboardInterrupt()\n", run.stderr)

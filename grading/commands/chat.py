@@ -17,6 +17,7 @@ from ..base.errors import Refusal
 from ..base.files import SOLUTIONS
 from ..base.options import Options
 from ..base.packages import python_with
+from ..base.signals import ECHO_SECONDS
 from ..base.terminal import Progress
 from ..chat.checkpoint import fetch, open_checkpoint
 from ..chat.conversation import Conversation, Words
@@ -38,7 +39,6 @@ OPTIONS = {
 }
 
 OFTEN_WRONG = "So small a model is often wrong, even when it sounds sure."
-ECHO_SECONDS = 1  # a second Ctrl-C within this time counts as the same one
 
 
 def _temperature(options: Options) -> float:

@@ -24,6 +24,7 @@ from ..base import process
 from ..base.errors import NotGraded, Refusal, Rejected
 from ..base.files import LABS
 from ..base.options import Options
+from ..base.signals import wake_on_signals
 from ..engine.grade_answer import grade_folder
 from ..model.answers import Answer, load_answer
 from ..model.context import open_context
@@ -85,6 +86,7 @@ TIDYING_SECONDS = 3
 
 def _work(task: Callable[[Callable[[T], None]], T], results: Connection) -> None:
     os.setpgid(0, 0)  # out of reach of the terminal's signals
+    wake_on_signals()
     signal.signal(signal.SIGTERM, lambda _number, _frame: process.stop_all())
     with suppress(KeyboardInterrupt, BrokenPipeError):
         try:
