@@ -144,6 +144,8 @@ void sim_keep_turn(const void *address);
 void sim_fence(int block_scope);
 // Announces `name`, an instruction that only global memory has.
 void sim_need_global(const volatile void *address, size_t alignment, const char *name);
+// The program says that `address - offset` is a multiple of `alignment`. Returns the address.
+void *sim_assume_aligned(const void *address, size_t alignment, size_t offset);
 
 // ---- Asynchronous copies from global to shared memory: see cuda_pipeline_primitives.h. ----
 

@@ -24,7 +24,11 @@
 #define __grid_constant__
 #define __maxnreg__(count)
 #define __builtin_assume(condition) ((void)0)
+#define __builtin_assume_aligned(...) sim_assume_aligned(__VA_ARGS__)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+
+// NOLINTNEXTLINE(readability-redundant-declaration): it adds the default
+extern "C" void *sim_assume_aligned(const void *address, size_t alignment, size_t offset = 0);
 
 // These are variables and not macros, since host code often has a `dim3 blockDim` of its own.
 // No hook is called for a read from a constant, which saves several calls in every thread.

@@ -90,6 +90,18 @@ CASE(misaligned_vector)
     misaligned<<<1, 1>>>(zeros<float>(8), (float4 *)zeros<float>(4));
 }
 
+__global__ void said_to_be_aligned(const float *in, float4 *out)
+{
+    memcpy(out, __builtin_assume_aligned(in + 1, 16, 4), sizeof *out);
+    // ! out-of-bounds: misaligned access at byte 4 of in ... multiple of 16 bytes
+    memcpy(out, __builtin_assume_aligned(in + 1, 16), sizeof *out);
+}
+
+CASE(a_false_assumption_of_alignment)
+{
+    said_to_be_aligned<<<1, 1>>>(zeros<float>(8), (float4 *)zeros<float>(4));
+}
+
 __global__ void global_index_in_shared(int *out)
 {
     __shared__ int tile[32];

@@ -134,11 +134,31 @@ void *sim_hook_copy_struct(void *to, const void *from, size_t size)
     return move(to, from, size, CALLER);
 }
 
-// nvcc copies byte by byte for the program's memcpy, whatever the pointers' types.
+void *sim_assume_aligned(const void *address, size_t alignment, size_t offset)
+{
+    Region *region = sim_checked && sim_thread ? region_find(address) : NULL;
+    if (!region) return (void *)address;
+    if (((uintptr_t)address - offset) & (alignment - 1))
+        bad_access_misaligned(address, alignment, CALLER);
+    if (region->assumed_in != sim_grid.tick || region->assumed_alignment < alignment)
+        region->assumed_in = sim_grid.tick, region->assumed_alignment = alignment;
+    return (void *)address;
+}
+
+// nvcc copies byte by byte for the program's memcpy, whatever the pointers' types, unless it has
+// been told their alignment. We cannot follow a pointer, so that holds for its whole array.
+static Typed as_copied(const void *address, size_t size)
+{
+    const Region *region = sim_thread ? region_find(address) : NULL;
+    if (!region || region->assumed_in != sim_grid.tick) return (Typed){address, 1};
+    size_t bits = (uintptr_t)address | size | region->assumed_alignment | sizeof(float4);
+    return (Typed){address, bits & -bits};
+}
+
 void *sim_hook_memcpy(void *to, const void *from, size_t size)
 {
-    if (sim_typed[0].address != from) sim_typed[0] = (Typed){from, 1};
-    if (sim_typed[1].address != to) sim_typed[1] = (Typed){to, 1};
+    if (sim_typed[0].address != from) sim_typed[0] = as_copied(from, size);
+    if (sim_typed[1].address != to) sim_typed[1] = as_copied(to, size);
     return move(to, from, size, CALLER);
 }
 

@@ -165,6 +165,8 @@ typedef struct Region {
     size_t row_size;               // in bytes, without the padding that the pitch adds
     bool stream_ordered;           // it is from cudaMallocAsync
     size_t alignment;              // of a variable, as declared; 0 where it is enough for anything
+    size_t assumed_alignment;      // that a kernel has given to __builtin_assume_aligned,
+    Tick assumed_in;               // in this launch
     const struct Region *previous; // the __shared__ variable before this one in its function
     Origin *origin;                // null if the allocation gives no name
     struct Transfers *transfers;
