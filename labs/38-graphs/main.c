@@ -12,16 +12,6 @@
 static int start;
 static Buffer *final_norm, *input, *logits, *next;
 
-// In a cache, these stand for the tokens before `start`.
-static Buffer *random_values(const char *name, size_t count)
-{
-    float *rows = case_alloc(count, sizeof *rows);
-    for (size_t i = 0; i < count; i++) rows[i] = random_float(-2, 2);
-    Buffer *buffer = buffer_inout(name, FLOAT, count, ON_DEVICE, rows);
-    free(rows);
-    return buffer;
-}
-
 // The weights keep each step's results at about the size of its inputs.
 static Buffer *new_buffer(Array array)
 {
@@ -31,9 +21,11 @@ static Buffer *new_buffer(Array array)
         return input_between(buffer_new(array.name, BFLOAT16, count, ON_DEVICE), -limit, limit);
     if (array.kind == ARRAY_NORM)
         return input_between(buffer_new(array.name, FLOAT, count, ON_DEVICE), 0.5f, 1.5f);
-    // The steps of a case with `steps` write no logits, but an answer may still look at them.
+    // In a cache, these stand for the tokens before `start`. The steps of a case with `steps` write
+    // no logits, but an answer may still look at them.
     if (array.kind == ARRAY_CACHE || (case_has("steps") && !strcmp(array.name, "logits")))
-        return random_values(array.name, count);
+        return buffer_as_inout(
+            fill_between(buffer_new(array.name, FLOAT, count, ON_DEVICE), -2, 2));
     if (!strcmp(array.name, "input"))
         return buffer_inout(array.name, INT, count, ON_DEVICE, &(Input){.position = start});
     return buffer_output(array.name, array.kind == ARRAY_INTS ? INT : FLOAT, count, ON_DEVICE);
@@ -130,6 +122,7 @@ int main(int argc, char **argv)
         bool goes_back = case_has("jumps") && (t == 3 || t == 4);
         int position = start + (goes_back ? 1 : t);
         Input given = {(int)random_below(model.vocabulary), position, random_float(0, 0.99f)};
+        if (model.steps && t == 1) given.token = model.vocabulary - 1;
         graph_step_begins();
         int returned = decoder_step(decoder, given);
         graph_step_ends();
