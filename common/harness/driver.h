@@ -8,6 +8,7 @@
 #include "case.h"
 #include "counts/counts.h"
 #include "data.h"
+#include "exchange.h"
 #include "inputs.h"
 #include "matrices.h"
 #include "results.h"

@@ -45,7 +45,7 @@ SETTINGS = {
         "The results are right with the blocks and the atomics in the usual order, so they depend "
         "on that order, which a GPU does not promise. What atomicAdd returns depends on it too."
     ),
-    **dict.fromkeys(("again", "earlier", "resized", "twice"), LEFT_OVER),
+    **dict.fromkeys(("again", "earlier", "moved", "resized", "twice"), LEFT_OVER),
 }
 
 

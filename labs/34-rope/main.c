@@ -4,11 +4,10 @@
 
 enum { FEWEST_JUDGED = 8192 };
 
-static void call_earlier(int tokens, int heads, int size, int first, float theta)
+static void call_earlier(int tokens, int heads, int size, const Buffer *position, float theta)
 {
     Buffer *x = buffer_new_2d("earlier x", FLOAT, (size_t)tokens * heads, size, ON_DEVICE);
     buffer_as_inout(fill_between(x, -1, 1));
-    Buffer *position = buffer_input("earlier position", INT, 1, ON_DEVICE, &first);
     rope(x->data, tokens, heads, size, position->data, theta, case_stream());
 }
 
@@ -27,9 +26,15 @@ int main(int argc, char **argv)
     watch_stream();
     watch_reading(x);
     // A table that is kept between calls must follow each of these by itself.
-    if (case_has("again")) call_earlier(tokens, heads, size, first, theta / 2);
-    if (case_has("moved")) call_earlier(tokens, heads, size, first / 2, theta);
-    if (case_has("resized")) call_earlier(1, 1, 4, first, theta);
+    if (case_has("again")) call_earlier(tokens, heads, size, position, theta / 2);
+    if (case_has("resized")) call_earlier(1, 1, 4, position, theta);
+    if (case_has("moved")) {
+        Buffer *other = buffer_input("earlier position", INT, 1, ON_DEVICE, &(int){first / 2});
+        call_earlier(tokens, heads, size, other, theta);
+        exchange_contents(position, other);
+        call_earlier(tokens, heads, size, position, theta);
+        exchange_contents(position, other);
+    }
     rope(x->data, tokens, heads, size, position->data, theta, case_stream());
     case_returned();
 

@@ -26,7 +26,7 @@ static Buffer *set_places(Buffer *cache, AttentionShape shape, int first, float 
 }
 
 // As for another layer of the model, whose steps have meanwhile used `scratch`.
-static void call_earlier(AttentionShape shape, int place)
+static void call_earlier(AttentionShape shape, const Buffer *position)
 {
     int rows = shape.kv_heads * shape.capacity, columns = shape.head_size;
     Buffer *q = buffer_as_input(new_rows("earlier q", shape.heads, columns, 2, 0, 1));
@@ -37,9 +37,13 @@ static void call_earlier(AttentionShape shape, int place)
     Buffer *out = buffer_output("earlier out", FLOAT, q->count, ON_DEVICE);
     Buffer *scratch =
         buffer_output("earlier scratch", FLOAT, attend_scratch_floats(shape), ON_DEVICE);
-    Buffer *position = buffer_input("earlier position", INT, 1, ON_DEVICE, &place);
     attend(q->data, k->data, v->data, keys->data, values->data, out->data, scratch->data,
            position->data, shape, case_stream());
+}
+
+static Buffer *earlier_position(int place)
+{
+    return buffer_input("earlier position", INT, 1, ON_DEVICE, &place);
 }
 
 int main(int argc, char **argv)
@@ -68,8 +72,14 @@ int main(int argc, char **argv)
     watch_stream();
     watch_block_traffic(keys);
     watch_block_traffic(values);
-    if (case_has("again")) call_earlier(shape, place / 2);
-    if (case_has("resized")) call_earlier((AttentionShape){1, 1, 4, 1}, 0);
+    if (case_has("again")) call_earlier(shape, earlier_position(place / 2));
+    if (case_has("resized")) call_earlier((AttentionShape){1, 1, 4, 1}, earlier_position(0));
+    if (case_has("moved")) {
+        Buffer *other = earlier_position(place / 2);
+        exchange_contents(position, other);
+        call_earlier(shape, position);
+        exchange_contents(position, other);
+    }
     attend(q->data, k->data, v->data, keys->data, values->data, out->data, scratch->data,
            position->data, shape, case_stream());
     case_returned();
